@@ -1,0 +1,71 @@
+//! Everything that can go wrong in the engine.
+
+use std::any::Any;
+
+use crate::types::DType;
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("shapes {left:?} and {right:?} cannot be broadcast together")]
+    Broadcast { left: Vec<usize>, right: Vec<usize> },
+
+    /// Shapes that do not suit the operation, for another reason than broadcasting.
+    #[error("{0}")]
+    Shape(String),
+
+    #[error("cannot reduce an empty array of shape {shape:?}")]
+    EmptyReduction { shape: Vec<usize> },
+
+    #[error("axis {axis} is out of range for an array of {ndim} dimensions")]
+    Axis { axis: i64, ndim: usize },
+
+    #[error("an array can have at most {limit} dimensions, not {ndim}")]
+    TooManyDimensions { ndim: usize, limit: usize },
+
+    #[error("the shape {shape:?} has too many elements")]
+    TooManyElements { shape: Vec<usize> },
+
+    #[error("index {index} is out of range for an axis of length {len}")]
+    Index { index: i128, len: usize },
+
+    /// Subscripts that do not suit the array, for another reason than their values.
+    #[error("{0}")]
+    Subscripts(String),
+
+    #[error("{0}")]
+    Argument(String),
+
+    #[error("a view would reach outside its storage")]
+    OutsideStorage,
+
+    #[error("{operation} is not defined for {dtype}")]
+    Unsupported { operation: &'static str, dtype: DType },
+
+    #[error("cannot cast {from} to {to}")]
+    Cast { from: DType, to: DType },
+
+    #[error("divided by 0")]
+    ZeroDivision,
+
+    #[error("cannot read an unallocated array: fill it or store into it first")]
+    Unallocated,
+
+    #[error("cannot write to a read-only array")]
+    ReadOnly,
+
+    #[error("failed to allocate {bytes} bytes")]
+    OutOfMemory { bytes: usize },
+
+    /// Stored data that is corrupt, or of a kind that cannot be read.
+    #[error("{0}")]
+    Format(String),
+
+    #[error(transparent)]
+    Io(#[from] std::io::Error),
+
+    /// The host stopped the work; the payload is its own reason.
+    #[error("interrupted")]
+    Interrupted(Box<dyn Any + Send + Sync>),
+}

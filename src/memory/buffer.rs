@@ -1,0 +1,160 @@
+//! Initialised bytes of a fixed length and address: shared as a [`Buffer`], or private as a [`Scratch`].
+#![allow(unsafe_code)]
+
+use std::cell::UnsafeCell;
+use std::fs::File;
+use std::marker::PhantomData;
+use std::mem::ManuallyDrop;
+use std::ops::{Deref, DerefMut};
+
+use bytemuck::Pod;
+use memmap2::Mmap;
+
+use super::block::Block;
+use super::pool::{self, Taken};
+use crate::error::{Error, Result};
+use crate::threads;
+
+/// Small arrays live inside their buffer, which saves them an allocation.
+const INLINE_WORDS: usize = 10;
+
+/// Bytes that are aligned for every element type, and that several threads may read and write.
+///
+/// A program that races on an array gets mixed values. That stays harmless because every bit pattern
+/// is a valid element, and no address is ever computed from an element without a check.
+pub struct Buffer {
+    len: usize,
+    memory: Memory,
+}
+
+enum Memory {
+    Inline(UnsafeCell<[u64; INLINE_WORDS]>),
+    Pooled(ManuallyDrop<Block>),
+    File(Mmap),
+}
+
+// SAFETY: shared access yields only a raw pointer; see the note on races above.
+unsafe impl Sync for Buffer {}
+
+impl Buffer {
+    /// A buffer with arbitrary contents, which the caller overwrites before anyone sees them.
+    #[inline]
+    pub fn new(len: usize) -> Result<Self> {
+        Ok(Self::allocate(len)?.0)
+    }
+
+    pub fn zeroed(len: usize) -> Result<Self> {
+        let (mut buffer, is_zeroed) = Self::allocate(len)?;
+        if !is_zeroed {
+            let (words, rest) = buffer.bytes_mut().as_chunks_mut::<8>();
+            rest.fill(0);
+            threads::for_each_chunk(words, 1, |_, chunk| chunk.fill([0; 8]))?;
+        }
+        Ok(buffer)
+    }
+
+    /// A read-only window on a whole file, which must not be cut short while the buffer lives.
+    pub fn mapping(file: &File) -> Result<Self> {
+        // SAFETY: others may change the file, which is one more race. That they must not truncate it is
+        // a condition of every mapping, and is passed on to users in the documentation.
+        let pages = unsafe { Mmap::map(file) }?;
+        Ok(Self { len: pages.len(), memory: Memory::File(pages) })
+    }
+
+    #[inline]
+    fn allocate(len: usize) -> Result<(Self, bool)> {
+        if len <= INLINE_WORDS * 8 {
+            return Ok((Self { len, memory: Memory::Inline(UnsafeCell::default()) }, true));
+        }
+        let taken = pool::take(len)?;
+        let is_zeroed = matches!(taken, Taken::Zeroed(_));
+        let (Taken::Zeroed(block) | Taken::Reused(block)) = taken;
+        Ok((Self { len, memory: Memory::Pooled(ManuallyDrop::new(block)) }, is_zeroed))
+    }
+
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.len == 0
+    }
+
+    #[inline]
+    pub fn is_writable(&self) -> bool {
+        !matches!(self.memory, Memory::File(_))
+    }
+
+    /// Valid until the buffer moves or is dropped.
+    #[inline]
+    pub fn as_ptr(&self) -> *mut u8 {
+        match &self.memory {
+            Memory::Inline(words) => words.get().cast(),
+            Memory::Pooled(block) => block.start(),
+            Memory::File(pages) => pages.as_ptr().cast_mut(),
+        }
+    }
+
+    #[inline]
+    pub fn bytes(&self) -> &[u8] {
+        // SAFETY: the buffer holds `len` initialised bytes. The engine never writes bytes that the same
+        // operation is reading.
+        unsafe { std::slice::from_raw_parts(self.as_ptr(), self.len) }
+    }
+
+    #[inline]
+    pub fn bytes_mut(&mut self) -> &mut [u8] {
+        assert!(self.is_writable());
+        // SAFETY: the buffer holds `len` initialised, writable bytes, and is borrowed exclusively.
+        unsafe { std::slice::from_raw_parts_mut(self.as_ptr(), self.len) }
+    }
+}
+
+impl Drop for Buffer {
+    #[inline]
+    fn drop(&mut self) {
+        if let Memory::Pooled(block) = &mut self.memory {
+            // SAFETY: the buffer is being dropped, so the field is not used again.
+            pool::give_back(unsafe { ManuallyDrop::take(block) });
+        }
+    }
+}
+
+/// A private slice with arbitrary initial contents, which can become an array's buffer.
+pub struct Scratch<T> {
+    buffer: Buffer,
+    element: PhantomData<T>,
+}
+
+impl<T: Pod> Scratch<T> {
+    #[inline]
+    pub fn new(len: usize) -> Result<Self> {
+        let bytes = len.checked_mul(size_of::<T>()).ok_or(Error::OutOfMemory { bytes: usize::MAX })?;
+        Ok(Self::from_buffer(Buffer::new(bytes)?))
+    }
+
+    pub fn from_buffer(buffer: Buffer) -> Self {
+        Self { buffer, element: PhantomData }
+    }
+
+    pub fn into_buffer(self) -> Buffer {
+        self.buffer
+    }
+}
+
+impl<T: Pod> Deref for Scratch<T> {
+    type Target = [T];
+
+    #[inline]
+    fn deref(&self) -> &[T] {
+        bytemuck::cast_slice(self.buffer.bytes())
+    }
+}
+
+impl<T: Pod> DerefMut for Scratch<T> {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut [T] {
+        bytemuck::cast_slice_mut(self.buffer.bytes_mut())
+    }
+}

@@ -1,0 +1,19 @@
+//! Where elements live: fallible, pooled allocations that the host's collector knows of.
+
+mod block;
+mod buffer;
+mod pool;
+
+pub use buffer::{Buffer, Scratch};
+pub use pool::pooled_bytes;
+
+use crate::error::{Error, Result};
+
+/// An empty vector with room for `len` items, for lengths that come from the user.
+pub fn try_vec<T>(len: usize) -> Result<Vec<T>> {
+    let mut items = Vec::new();
+    match items.try_reserve_exact(len) {
+        Ok(()) => Ok(items),
+        Err(_) => Err(Error::OutOfMemory { bytes: len.saturating_mul(size_of::<T>()) }),
+    }
+}

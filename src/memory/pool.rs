@@ -1,0 +1,127 @@
+//! Keeps freed blocks for reuse, because page faults on fresh memory cost more than most kernels.
+
+use std::collections::{BTreeMap, VecDeque};
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::Duration;
+
+use super::block::Block;
+use crate::error::{Error, Result};
+use crate::process_local::ProcessLocal;
+use crate::{host, lock};
+
+/// The system's allocator is quick enough below this size.
+const SMALLEST_POOLED: usize = 2048;
+const MOST_POOLED_BYTES: usize = 256 << 20;
+
+/// A block that stays unused for a whole tick goes back to the system.
+const TICK: Duration = Duration::from_secs(1);
+
+static POOL: ProcessLocal<Mutex<Pool>> = ProcessLocal::new();
+
+/// Blocks are freed inside the collector and on any thread, so the host hears of them later.
+static UNREPORTED_FREES: AtomicUsize = AtomicUsize::new(0);
+
+#[derive(Default)]
+struct Pool {
+    /// By capacity; each shelf is in order of age.
+    shelves: BTreeMap<usize, VecDeque<Idle>>,
+    bytes: usize,
+    tick: u64,
+    has_reaper: bool,
+}
+
+struct Idle {
+    block: Block,
+    since_tick: u64,
+}
+
+pub enum Taken {
+    Zeroed(Block),
+    Reused(Block),
+}
+
+pub fn take(bytes: usize) -> Result<Taken> {
+    if bytes > isize::MAX as usize / 2 {
+        return Err(Error::OutOfMemory { bytes });
+    }
+    let capacity = size_class(bytes);
+    let host = host::current();
+    host.report_memory(UNREPORTED_FREES.swap(0, Ordering::Relaxed), capacity);
+
+    if capacity >= SMALLEST_POOLED
+        && let Some(block) = lock(POOL.get()).take(capacity)
+    {
+        return Ok(Taken::Reused(block));
+    }
+    let after_collecting = || {
+        host.collect_garbage();
+        lock(POOL.get()).release_while(|_, _| true);
+        Block::new(capacity)
+    };
+    Block::new(capacity).or_else(after_collecting).map(Taken::Zeroed).ok_or(Error::OutOfMemory { bytes })
+}
+
+pub fn give_back(block: Block) {
+    UNREPORTED_FREES.fetch_add(block.capacity(), Ordering::Relaxed);
+    if (SMALLEST_POOLED..=MOST_POOLED_BYTES).contains(&block.capacity()) {
+        lock(POOL.get()).keep(block);
+    }
+}
+
+/// The memory that is waiting to be reused.
+pub fn pooled_bytes() -> usize {
+    lock(POOL.get()).bytes
+}
+
+/// Eight classes to each power of two: at most an eighth is wasted, and like sizes share blocks.
+fn size_class(bytes: usize) -> usize {
+    bytes.next_multiple_of((bytes.next_power_of_two() / 16).max(64))
+}
+
+impl Pool {
+    fn take(&mut self, capacity: usize) -> Option<Block> {
+        let newest = self.shelves.get_mut(&capacity)?.pop_back()?;
+        self.bytes -= capacity;
+        Some(newest.block)
+    }
+
+    fn keep(&mut self, block: Block) {
+        let room = MOST_POOLED_BYTES - block.capacity();
+        if self.bytes > room {
+            self.release_while(|pool, _| pool.bytes > room);
+        }
+        self.bytes += block.capacity();
+        self.shelves.entry(block.capacity()).or_default().push_back(Idle { block, since_tick: self.tick });
+        if !self.has_reaper {
+            self.has_reaper = std::thread::Builder::new().name("rumo-reaper".into()).spawn(reap).is_ok();
+        }
+    }
+
+    /// Frees blocks, oldest first, for as long as `condition(pool, tick of the oldest)` holds.
+    fn release_while(&mut self, condition: impl Fn(&Self, u64) -> bool) {
+        while let Some((since_tick, capacity)) = self.oldest()
+            && condition(self, since_tick)
+        {
+            self.shelves.get_mut(&capacity).and_then(VecDeque::pop_front);
+            self.bytes -= capacity;
+        }
+    }
+
+    fn oldest(&self) -> Option<(u64, usize)> {
+        self.shelves.iter().filter_map(|(&capacity, shelf)| Some((shelf.front()?.since_tick, capacity))).min()
+    }
+}
+
+fn reap() {
+    loop {
+        std::thread::sleep(TICK);
+        let mut pool = lock(POOL.get());
+        pool.release_while(|pool, since_tick| since_tick < pool.tick);
+        pool.tick += 1;
+        if pool.bytes == 0 {
+            pool.has_reaper = false;
+            return;
+        }
+    }
+}

@@ -1,0 +1,53 @@
+//! Global state that a forked child starts afresh.
+#![allow(unsafe_code)]
+
+use std::sync::Once;
+use std::sync::atomic::{AtomicPtr, AtomicUsize, Ordering};
+
+static FORKS: AtomicUsize = AtomicUsize::new(0);
+
+/// A child inherits neither its parent's threads nor a way to release the locks they held, so it
+/// abandons the parent's value and makes its own.
+pub struct ProcessLocal<T> {
+    current: AtomicPtr<Stamped<T>>,
+}
+
+struct Stamped<T> {
+    forks: usize,
+    value: T,
+}
+
+impl<T: Default + Send + Sync> ProcessLocal<T> {
+    pub const fn new() -> Self {
+        Self { current: AtomicPtr::new(std::ptr::null_mut()) }
+    }
+
+    pub fn get(&'static self) -> &'static T {
+        loop {
+            let seen = self.current.load(Ordering::Acquire);
+            // SAFETY: the pointer is null or comes from a box that is never freed.
+            match unsafe { seen.as_ref() } {
+                Some(stamped) if stamped.forks == FORKS.load(Ordering::Relaxed) => return &stamped.value,
+                _ => self.replace(seen),
+            }
+        }
+    }
+
+    #[cold]
+    fn replace(&self, stale: *mut Stamped<T>) {
+        count_forks();
+        let fresh = Box::leak(Box::new(Stamped { forks: FORKS.load(Ordering::Relaxed), value: T::default() }));
+        // Losing the race leaks one empty value, and the winner's serves as well.
+        let _ = self.current.compare_exchange(stale, fresh, Ordering::AcqRel, Ordering::Acquire);
+    }
+}
+
+fn count_forks() {
+    extern "C" fn in_child() {
+        FORKS.fetch_add(1, Ordering::Relaxed);
+    }
+
+    static REGISTERED: Once = Once::new();
+    // SAFETY: the handler only touches an atomic, which is allowed in a newly forked child.
+    REGISTERED.call_once(|| _ = unsafe { libc::pthread_atfork(None, None, Some(in_child)) });
+}

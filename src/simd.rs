@@ -1,0 +1,53 @@
+//! The choice of instruction set, made once at run time.
+
+use std::sync::LazyLock;
+
+use fearless_simd::Level;
+#[cfg(target_arch = "x86_64")]
+use fearless_simd::Simd;
+
+static LEVEL: LazyLock<Level> = LazyLock::new(|| {
+    let best = Level::new();
+    match std::env::var("RUMO_SIMD").as_deref() {
+        Ok("baseline") => Level::baseline(),
+        #[cfg(target_arch = "x86_64")]
+        Ok("avx2") => best.as_avx2().map_or(best, Level::Avx2),
+        _ => best,
+    }
+});
+
+#[inline]
+pub fn level() -> Level {
+    *LEVEL
+}
+
+/// Whether only the instructions that every processor of this architecture has are in use.
+#[inline]
+pub fn is_baseline() -> bool {
+    name() == "baseline"
+}
+
+#[inline]
+pub fn name() -> &'static str {
+    match level() {
+        #[cfg(target_arch = "x86_64")]
+        Level::Avx512(_) => "avx512",
+        #[cfg(target_arch = "x86_64")]
+        Level::Avx2(_) => "avx2",
+        _ => "baseline",
+    }
+}
+
+/// Runs `work` as compiled for the instruction set in use.
+///
+/// Only inlined code is compiled again, so mark the closure and what it calls `#[inline(always)]`.
+#[inline(always)]
+pub fn vectorized<R>(work: impl FnOnce() -> R) -> R {
+    match level() {
+        #[cfg(target_arch = "x86_64")]
+        Level::Avx512(simd) => simd.vectorize(work),
+        #[cfg(target_arch = "x86_64")]
+        Level::Avx2(simd) => simd.vectorize(work),
+        _ => work(),
+    }
+}

@@ -1,0 +1,149 @@
+//! Spreading tasks over threads, in a way that can pause for the host's interrupts.
+
+mod pool;
+
+use std::ops::Range;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::time::{Duration, Instant};
+
+pub use pool::{MAX_THREADS, count, set_count};
+
+use crate::error::Result;
+use crate::{host, lock};
+
+/// The least work, in additions of one element, that pays for waking a thread.
+const WORK_PER_THREAD: usize = 96 * 1024;
+
+/// The work that a task should hold: enough to hide its set-up, little enough to share out evenly.
+pub const WORK_PER_TASK: usize = 32 * 1024;
+
+/// Taking the host's lock back from a busy thread costs a whole time slice of 100 ms, so a job keeps
+/// the lock until it has proved long.
+const TIME_BEFORE_UNLOCKING: Duration = Duration::from_millis(20);
+
+/// Runs `run(0..tasks)` in no particular order; `work` is their total cost in additions of one element.
+///
+/// Interrupts are handled between tasks, so each must be short. A task may run without the host's
+/// lock: it must not allocate buffers, open storage or start tasks of its own.
+#[inline]
+pub fn for_each(tasks: usize, work: usize, run: impl Fn(usize) + Sync) -> Result<()> {
+    if work < 2 * WORK_PER_THREAD {
+        (0..tasks).for_each(run);
+        return Ok(());
+    }
+    share_out(tasks, count().min(tasks).min(work / WORK_PER_THREAD), &run)
+}
+
+/// Like [`for_each`], but the tasks run one after another, in order.
+pub fn for_each_in_order(tasks: usize, work: usize, run: impl FnMut(usize) + Send) -> Result<()> {
+    if work < 2 * WORK_PER_THREAD {
+        (0..tasks).for_each(run);
+        return Ok(());
+    }
+    let run = Mutex::new(run);
+    share_out(tasks, 1, &|task| lock(&run)(task))
+}
+
+/// Like [`for_each`], with one task for each item.
+pub fn for_each_item<T: Send>(items: Vec<T>, work: usize, run: impl Fn(T) + Sync) -> Result<()> {
+    let slots: Vec<_> = items.into_iter().map(|item| Mutex::new(Some(item))).collect();
+    for_each(slots.len(), work, |task| {
+        if let Some(item) = lock(&slots[task]).take() {
+            run(item);
+        }
+    })
+}
+
+/// Calls `run(start, chunk)` on consecutive chunks of `values`, each element costing `cost` additions.
+pub fn for_each_chunk<T: Send>(values: &mut [T], cost: usize, run: impl Fn(usize, &mut [T]) + Sync) -> Result<()> {
+    let len = (WORK_PER_TASK / cost.max(1)).max(1);
+    if values.len() <= len {
+        run(0, values);
+        return Ok(());
+    }
+    let work = values.len().saturating_mul(cost);
+    let chunks = values.chunks_mut(len).enumerate().collect();
+    for_each_item(chunks, work, |(index, chunk)| run(index * len, chunk))
+}
+
+/// The results of `run(0..tasks)`, in order, computed as by [`for_each`].
+pub fn map<T: Send>(tasks: usize, work: usize, run: impl Fn(usize) -> T + Sync) -> Result<Vec<T>> {
+    let mut results: Vec<Option<T>> = (0..tasks).map(|_| None).collect();
+    for_each_item(results.iter_mut().enumerate().collect(), work, |(task, slot)| *slot = Some(run(task)))?;
+    Ok(results.into_iter().flatten().collect())
+}
+
+/// Lets the host handle its interrupts in the middle of long serial work.
+pub fn checkpoint() -> Result<()> {
+    host::current().poll_interrupts()
+}
+
+fn share_out(tasks: usize, team: usize, run: &(dyn Fn(usize) + Sync)) -> Result<()> {
+    let queue = Queue::new(tasks, team.max(1));
+    let stop = AtomicBool::new(false);
+
+    queue.work(run, &stop, Some(Instant::now() + TIME_BEFORE_UNLOCKING));
+    while !queue.is_empty() {
+        checkpoint()?;
+        stop.store(false, Ordering::Relaxed);
+        let mut outcome = Ok(());
+        // A panic must not unwind through the host's frames.
+        let mut work = || outcome = catch_unwind(AssertUnwindSafe(|| queue.work(run, &stop, None)));
+        host::current().run_unlocked(&mut work, &stop);
+        outcome.unwrap_or_else(|panic| resume_unwind(panic));
+    }
+    Ok(())
+}
+
+/// Each member of the team starts on a share of its own, which keeps its memory in its own cache from
+/// one job to the next, and then helps with the shares of the others.
+struct Queue {
+    shares: Vec<Share>,
+}
+
+#[repr(align(128))]
+struct Share {
+    next: AtomicUsize,
+    end: usize,
+}
+
+impl Queue {
+    fn new(tasks: usize, team: usize) -> Self {
+        let shares = (0..team).map(|member| Share::new(tasks * member / team..tasks * (member + 1) / team));
+        Self { shares: shares.collect() }
+    }
+
+    fn is_empty(&self) -> bool {
+        self.shares.iter().all(|share| share.next.load(Ordering::Relaxed) >= share.end)
+    }
+
+    fn work(&self, run: &(dyn Fn(usize) + Sync), stop: &AtomicBool, deadline: Option<Instant>) {
+        pool::run_team(self.shares.len(), &|member| {
+            let (before, after) = self.shares.split_at(member);
+            for share in after.iter().chain(before) {
+                while let Some(task) = share.take() {
+                    run(task);
+                    if member == 0 && deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+                        stop.store(true, Ordering::Relaxed);
+                    }
+                    if stop.load(Ordering::Relaxed) {
+                        return;
+                    }
+                }
+            }
+        });
+    }
+}
+
+impl Share {
+    fn new(tasks: Range<usize>) -> Self {
+        Self { next: AtomicUsize::new(tasks.start), end: tasks.end }
+    }
+
+    fn take(&self) -> Option<usize> {
+        let task = self.next.fetch_add(1, Ordering::Relaxed);
+        (task < self.end).then_some(task)
+    }
+}
