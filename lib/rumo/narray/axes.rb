@@ -1,0 +1,67 @@
+# frozen_string_literal: true
+
+module Rumo
+  # What the composed methods share for working along an axis.
+  class NArray
+    # Builds subscripts and shapes that single out one axis. Axes are already checked, and not negative.
+    module Axes
+      module_function
+
+      # The subscripts that apply `subscript` to one axis and take the others whole.
+      def subscripts(array, axis, subscript)
+        Array.new(array.ndim, true).tap { |all| all[axis] = subscript }
+      end
+
+      def take(array, axis, subscript) = array[*subscripts(array, axis, subscript)]
+
+      def put(array, axis, subscript, values)
+        array[*subscripts(array, axis, subscript)] = values unless array.empty?
+      end
+
+      # Copies the positions `range` of `source` to those of `target` that begin at `start`.
+      def copy(target, axis, start, source, range)
+        count = range.size
+        put(target, axis, start...(start + count), take(source, axis, range)) if count.positive? && !source.empty?
+      end
+
+      # An array like `array`, not yet filled, but with `length` positions along `axis`.
+      def resized(array, axis, length)
+        shape = array.shape
+        shape[axis] = length
+        array.class.new(*shape).allocate
+      end
+
+      # The shape that broadcasting to `ndim` axes would give.
+      def padded_shape(array, ndim)
+        shape = array.shape
+        shape.size < ndim ? Array.new(ndim - shape.size, 1) + shape : shape
+      end
+
+      # The elements along one axis, for reading. Where a flat view would need a list of every position,
+      # a copy is cheaper.
+      def flat(array)
+        return array if array.ndim == 1
+        return array.class.zeros(0) if array.empty?
+
+        array.ndim > 1 && array.contiguous? ? array.flatten : array.reshape(array.size)
+      end
+
+      # A view with an axis of length 1 before each axis: [2, 3] becomes [1, 2, 1, 3].
+      def gaps_before(array) = array.ndim.times.inject(array.view) { |view, axis| view.expand_dims(2 * axis) }
+
+      # A view with an axis of length 1 after each axis: [2, 3] becomes [2, 1, 3, 1].
+      def gaps_after(array) = array.ndim.times.inject(array.view) { |view, axis| view.expand_dims((2 * axis) + 1) }
+    end
+    private_constant :Axes
+
+    private
+
+    # The axis counted from the front. Code written for Numo calls this by name.
+    def check_axis(axis)
+      raise ArgumentError, "axis must be an Integer, not #{axis.inspect}" unless axis.is_a?(Integer)
+      raise ArgumentError, "axis #{axis} is out of range for shape #{shape}" unless axis >= -ndim && axis < ndim
+
+      axis % ndim
+    end
+  end
+end
