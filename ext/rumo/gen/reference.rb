@@ -1,0 +1,69 @@
+# frozen_string_literal: true
+
+require_relative "table"
+require_relative "template"
+
+module RumoGenerator
+  # The API reference in Markdown: an index, and a page for each topic.
+  class Reference
+    include Template
+
+    FAMILY_NAMES = {
+      all: "every type", numbers: "every type but `Bit`", reals: "integers and floats", integers: "integers",
+      signed: "signed integers", unsigned: "unsigned integers", floats: "floats", complexes: "complex types"
+    }.freeze
+
+    def initialize(table)
+      @topics = table.topics.sort_by(&:title)
+    end
+
+    # The content of each page, by its file name.
+    def files
+      pages = topics.to_h do |topic|
+        @topic = topic
+        ["#{topic.slug}.md", render("topic.md")]
+      end
+      pages.merge("README.md" => render("index.md"))
+    end
+
+    private
+
+    attr_reader :topics, :topic
+
+    def public_rows(holder) = holder.operations.reject(&:private?)
+
+    def code(text) = "`#{text}`"
+
+    # The method as documentation usually writes it: `sum`, `Type.zeros`, `NMath.exp`.
+    def heading(operation)
+      first = operation.places.first
+      return operation.name if first.scope == :instance
+
+      receiver = MODULES.include?(first.owner) || first.owner == "Struct" ? first.owner : "NArray"
+      "#{receiver}.#{operation.name}"
+    end
+
+    def availability(operation)
+      return "On #{owners(operation.on)}." unless operation.scope == :math
+
+      "Also in the `Math` module of #{owners(operation.on - [:nmath])}."
+    end
+
+    def owners(words)
+      return FAMILY_NAMES[:all] if words.include?(:narray)
+
+      names = words.map { |word| FAMILY_NAMES[word] || code(OWNERS[word].first) }
+      names.size > 1 ? "#{names[..-2].join(", ")} and #{names.last}".sub(/ and (?=.* and )/, ", ") : names.first
+    end
+
+    def notes(operation)
+      aliases = "Also named #{operation.aliases.map { |name| code(name) }.join(", ")}." if operation.aliases.any?
+      place = availability(operation) unless (operation.on - %i[rumo nmath]).empty?
+      [place, aliases].compact.join(" ")
+    end
+
+    def method_list(topic)
+      public_rows(topic).map { |operation| code(heading(operation)) }.uniq.join(" ").gsub("|", "\\|")
+    end
+  end
+end
