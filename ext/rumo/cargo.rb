@@ -1,0 +1,103 @@
+# frozen_string_literal: true
+
+require "fileutils"
+require "open3"
+require "rbconfig"
+require "tmpdir"
+
+module RumoBuild
+  # A failed or impossible build. The message says what to do about it.
+  class Error < StandardError; end
+
+  # Runs cargo on the workspace for the running Ruby. Both `gem install` and Rake build through this class.
+  class Cargo
+    ROOT = File.expand_path("../..", __dir__)
+    RUBY_FOLDER = RUBY_VERSION[/\A\d+\.\d+/]
+    RUST_VERSION = File.read(File.join(ROOT, "Cargo.toml"))[/^rust-version = "(.+)"/, 1]
+
+    INSTALL_RUST = "Install Rust #{RUST_VERSION} or later from https://rustup.rs, then try again.".freeze
+    INSTALL_LIBCLANG = <<~TEXT
+      Rumo needs libclang to read Ruby's headers. Install it, then try again:
+        Debian, Ubuntu:  apt-get install libclang-dev
+        Fedora:          dnf install clang-devel
+        macOS:           xcode-select --install
+      If it is in an unusual place, set LIBCLANG_PATH to its folder.
+    TEXT
+
+    class << self
+      # The path of a cargo that is recent enough.
+      def executable
+        path = candidates.find { |candidate| File.file?(candidate) && File.executable?(candidate) }
+        raise Error, "Rumo is written in Rust, and cargo was not found. #{INSTALL_RUST}" unless path
+
+        report, = Open3.capture2e(path, "--version")
+        version = report[/^cargo (\d+\.\d+\.\d+)/, 1]
+        return path if version && Gem::Version.new(version) >= Gem::Version.new(RUST_VERSION)
+
+        raise Error, "Rumo cannot be built with #{path} (#{report.strip}). #{INSTALL_RUST}"
+      end
+
+      # What `gem install` does: builds the locked versions, installs the libraries and keeps nothing else.
+      def install_gem(lib)
+        Dir.mktmpdir("target", Dir.pwd) { |target| new(target).compile(lib, "--locked") }
+      end
+
+      private
+
+      # rustup's folder is tried as well, since it joins PATH only in the next shell.
+      def candidates
+        rustup = File.join(ENV.fetch("CARGO_HOME") { File.join(ENV.fetch("HOME", "/"), ".cargo") }, "bin")
+        folders = [*ENV.fetch("PATH", "").split(File::PATH_SEPARATOR), rustup]
+        [*ENV.fetch("CARGO", nil), *folders.map { |folder| File.join(folder, "cargo") }]
+      end
+    end
+
+    def initialize(target)
+      @target = File.expand_path(target)
+    end
+
+    # Builds every library of the workspace, and installs them under the load path folder `lib`.
+    def compile(lib, *flags)
+      run("build", "--release", "--workspace", *flags)
+      libraries = Dir.glob("release/librumo*.{so,dylib}", base: @target)
+      raise Error, "cargo left no library in #{@target}/release" if libraries.empty?
+
+      libraries.each do |library|
+        install(File.join(@target, library), File.join(lib, "rumo", RUBY_FOLDER, installed_name(library)))
+      end
+    end
+
+    def run(*arguments, env: {})
+      Open3.popen2e(environment.merge(env), self.class.executable, *arguments, chdir: ROOT) do |_input, output, cargo|
+        log = output.each_line.map { |line| line.tap { print line } }
+        next if cargo.value.success?
+
+        raise Error, log.any?(/Unable to find libclang/) ? INSTALL_LIBCLANG : "`cargo #{arguments.join(" ")}` failed"
+      end
+    end
+
+    private
+
+    def environment
+      # libclang 14 cannot parse the checked-arithmetic header of recent Rubies. No binding needs it, and defining
+      # its include guard skips it.
+      clang_arguments = [*ENV.fetch("BINDGEN_EXTRA_CLANG_ARGS", nil), "-DRBIMPL_STDCKDINT_H"].join(" ")
+      { "RUBY" => RbConfig.ruby, "CARGO_TARGET_DIR" => @target, "BINDGEN_EXTRA_CLANG_ARGS" => clang_arguments }
+    end
+
+    # librumo.so becomes rumo.so, and librumo_numo_abi.so becomes numo_abi.so.
+    def installed_name(library)
+      "#{File.basename(library, ".*").sub(/\Alib(rumo_)?/, "")}.#{RbConfig::CONFIG["DLEXT"]}"
+    end
+
+    # Renames into place, because overwriting a library crashes the processes that have it loaded.
+    def install(source, destination)
+      return if File.exist?(destination) && FileUtils.identical?(source, destination)
+
+      staged = "#{destination}.#{Process.pid}"
+      FileUtils.mkdir_p(File.dirname(destination))
+      FileUtils.install(source, staged, mode: 0o755)
+      File.rename(staged, destination)
+    end
+  end
+end
