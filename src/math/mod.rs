@@ -1,0 +1,53 @@
+//! The functions of `NMath`, over slices of reals and on complex scalars.
+//!
+//! A real function is a branch-free formula that the compiler vectorises, backed by a scalar version for
+//! unusual arguments and for processors without fused multiply-add. An element's result depends on that
+//! element and the instruction set alone, never on its position or neighbours.
+
+pub mod complex;
+mod composite;
+mod float;
+mod kernel;
+mod scalar;
+mod table;
+
+pub use table::Function;
+
+/// Writes a function of each element of the first slice to the second, which has the same length.
+pub type Kernel<T> = fn(&[T], &mut [T]);
+
+/// A float type with vectorised math. The slices of one call have equal lengths.
+pub trait Real: Sized {
+    /// The kernel that computes `function`.
+    fn function(function: Function) -> Kernel<Self>;
+    /// The kernel that computes the first derivative of `function`.
+    fn derivative(function: Function) -> Kernel<Self>;
+    /// `a` to the power `b`.
+    fn pow(a: &[Self], b: &[Self], out: &mut [Self]);
+    /// The angle of the point with ordinate `a` and abscissa `b`.
+    fn atan2(a: &[Self], b: &[Self], out: &mut [Self]);
+    /// `sqrt(a² + b²)`, without overflow or underflow in the squares.
+    fn hypot(a: &[Self], b: &[Self], out: &mut [Self]);
+}
+
+impl<T: float::Float> Real for T {
+    fn function(function: Function) -> Kernel<T> {
+        function.value()
+    }
+
+    fn derivative(function: Function) -> Kernel<T> {
+        function.derivative()
+    }
+
+    fn pow(a: &[T], b: &[T], out: &mut [T]) {
+        kernel::scalar_pairs(a, b, out, f64::powf);
+    }
+
+    fn atan2(a: &[T], b: &[T], out: &mut [T]) {
+        kernel::scalar_pairs(a, b, out, f64::atan2);
+    }
+
+    fn hypot(a: &[T], b: &[T], out: &mut [T]) {
+        kernel::scalar_pairs(a, b, out, f64::hypot);
+    }
+}
