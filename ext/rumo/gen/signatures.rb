@@ -35,12 +35,15 @@ module RumoGenerator
 
     def rows(scope, of: owner) = @table.by_place.fetch(Place.new(of, scope), [])
 
-    # The element types repeat each other's methods, so only the other owners carry the documentation.
-    def definitions(scope)
-      shown, hidden = rows(scope).partition { |operation| !operation.private? || scope != :instance }
-      lines = shown.flat_map { |operation| define(operation, operation.names) }
-      lines += typed_definitions if owner == "NArray" && scope == :instance
-      lines += ["private", *hidden.flat_map { |operation| define(operation, operation.names) }] if hidden.any?
+    def definitions(operations)
+      operations.flat_map { |operation| define(operation, operation.names) }
+    end
+
+    def instance_definitions
+      hidden, shown = rows(:instance).partition(&:private?)
+      lines = definitions(shown)
+      lines += typed_definitions if owner == "NArray"
+      lines += ["private", *definitions(hidden)] if hidden.any?
       lines
     end
 
@@ -55,6 +58,7 @@ module RumoGenerator
       end
     end
 
+    # The element types repeat each other's methods, so only the other owners carry the documentation.
     def define(operation, names)
       receiver = "self." if operation.scope != :instance || MODULES.include?(owner)
       lines = names.map { |name| "def #{receiver}#{name}: #{operation.signature.overloads.join(" | ")}" }

@@ -87,7 +87,7 @@ op "inplace?",
 section "Memory", on: :narray
 
 op "free",
-   sig: "() -> boolish", rust: "attributes::free",
+   sig: "() -> self", rust: "attributes::free",
    doc: "Gives up the array's memory without waiting for the collector, which leaves it unallocated.",
    example: <<~RUBY
      a = Rumo::DFloat.zeros(1000)
