@@ -27,14 +27,10 @@ module RumoBuild
     class << self
       # The path of a cargo that is recent enough.
       def executable
-        path = candidates.find { |candidate| File.file?(candidate) && File.executable?(candidate) }
-        raise Error, "Rumo is written in Rust, and cargo was not found. #{INSTALL_RUST}" unless path
+        found = candidates.select { |path| File.file?(path) && File.executable?(path) }
+        raise Error, "Rumo is written in Rust, and cargo was not found. #{INSTALL_RUST}" if found.empty?
 
-        report, = Open3.capture2e(path, "--version")
-        version = report[/^cargo (\d+\.\d+\.\d+)/, 1]
-        return path if version && Gem::Version.new(version) >= Gem::Version.new(RUST_VERSION)
-
-        raise Error, "Rumo cannot be built with #{path} (#{report.strip}). #{INSTALL_RUST}"
+        found.find { |path| recent?(path) } or raise Error, "#{found.first} is too old or broken. #{INSTALL_RUST}"
       end
 
       # What `gem install` does: builds the locked versions, installs the libraries and keeps nothing else.
@@ -43,6 +39,11 @@ module RumoBuild
       end
 
       private
+
+      def recent?(cargo)
+        version = Open3.capture2e(cargo, "--version").first[/^cargo (\d+\.\d+\.\d+)/, 1]
+        !version.nil? && Gem::Version.new(version) >= Gem::Version.new(RUST_VERSION)
+      end
 
       # rustup's folder is tried as well, since it joins PATH only in the next shell.
       def candidates
@@ -68,21 +69,38 @@ module RumoBuild
     end
 
     def run(*arguments, env: {})
-      Open3.popen2e(environment.merge(env), self.class.executable, *arguments, chdir: ROOT) do |_input, output, cargo|
-        log = output.each_line.map { |line| line.tap { print line } }
-        next if cargo.value.success?
-
-        raise Error, log.any?(/Unable to find libclang/) ? INSTALL_LIBCLANG : "`cargo #{arguments.join(" ")}` failed"
+      cargo = self.class.executable
+      log = String.new
+      status = Open3.popen2e(environment(cargo).merge(env), cargo, *arguments, chdir: ROOT) do |_input, output, process|
+        output.binmode.each_line do |line|
+          $stderr.print line
+          log << line
+        end
+        process.value
       end
+      return if status.success?
+
+      raise Error, log.include?("Unable to find libclang") ? INSTALL_LIBCLANG : "`cargo #{arguments.join(" ")}` failed"
     end
 
     private
 
-    def environment
+    def environment(cargo)
       # libclang 14 cannot parse the checked-arithmetic header of recent Rubies. No binding needs it, and defining
       # its include guard skips it.
       clang_arguments = [*ENV.fetch("BINDGEN_EXTRA_CLANG_ARGS", nil), "-DRBIMPL_STDCKDINT_H"].join(" ")
-      { "RUBY" => RbConfig.ruby, "CARGO_TARGET_DIR" => @target, "BINDGEN_EXTRA_CLANG_ARGS" => clang_arguments }
+      {
+        "BINDGEN_EXTRA_CLANG_ARGS" => clang_arguments,
+        "CARGO_TARGET_DIR" => @target,
+        "PATH" => path_with(File.dirname(cargo)),
+        "RUBY" => RbConfig.ruby
+      }
+    end
+
+    # Cargo looks for rustc on PATH, and must find the one that came with it.
+    def path_with(folder)
+      folders = ENV.fetch("PATH", "").split(File::PATH_SEPARATOR)
+      (folders.include?(folder) ? folders : [folder, *folders]).join(File::PATH_SEPARATOR)
     end
 
     # librumo.so becomes rumo.so, and librumo_numo_abi.so becomes numo_abi.so.

@@ -23,6 +23,5 @@ begin
     MAKEFILE
   end
 rescue RumoBuild::Error => e
-  $stdout.flush
-  abort "\n#{e.message}"
+  abort e.message
 end
