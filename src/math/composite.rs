@@ -3,6 +3,7 @@
 
 use std::f64::consts::{FRAC_1_SQRT_2, FRAC_2_SQRT_PI, LN_2, LN_10};
 
+use super::elementary::Elementary;
 use super::float::{Float, Split, at_most, select, within};
 
 const SELU_SCALE: f64 = 1.050_700_987_355_480_5;
@@ -10,46 +11,6 @@ const SELU_SCALE: f64 = 1.050_700_987_355_480_5;
 const SELU_DEPTH: f64 = 1.758_099_340_847_376_8;
 /// Every bell curve here has underflowed to zero by this argument.
 const BELL_LIMIT: f64 = 40.0;
-
-/// A source of elementary functions.
-pub trait Elementary<T> {
-    fn exp(x: T) -> T;
-    fn expm1(x: T) -> T;
-    fn log1p(x: T) -> T;
-    fn sin(x: T) -> T;
-    fn cos(x: T) -> T;
-    /// The standard normal distribution function.
-    fn normal(x: T) -> T;
-}
-
-/// The platform's scalar functions.
-pub struct Platform;
-
-impl Elementary<f64> for Platform {
-    fn exp(x: f64) -> f64 {
-        x.exp()
-    }
-
-    fn expm1(x: f64) -> f64 {
-        x.exp_m1()
-    }
-
-    fn log1p(x: f64) -> f64 {
-        x.ln_1p()
-    }
-
-    fn sin(x: f64) -> f64 {
-        x.sin()
-    }
-
-    fn cos(x: f64) -> f64 {
-        x.cos()
-    }
-
-    fn normal(x: f64) -> f64 {
-        0.5 * libm::erfc(-x * FRAC_1_SQRT_2)
-    }
-}
 
 #[inline(always)]
 pub fn sigmoid<T: Float, E: Elementary<T>>(x: T) -> T {

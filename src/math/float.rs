@@ -131,6 +131,12 @@ impl<T: Float> Split<T> {
         Self { head: select(condition, a.head, b.head), tail: select(condition, a.tail, b.tail) }
     }
 
+    /// Exact if `factor` is a power of two, of either sign.
+    #[inline(always)]
+    pub fn scaled(self, factor: T) -> Self {
+        Self { head: self.head * factor, tail: self.tail * factor }
+    }
+
     #[inline(always)]
     pub fn value(self) -> T {
         self.head + self.tail

@@ -1,5 +1,8 @@
 //! The loops that apply formulas to slices.
 
+#[cfg(target_arch = "x86_64")]
+use fearless_simd::{Level, Simd};
+
 use super::float::Float;
 use crate::simd;
 
@@ -41,10 +44,7 @@ pub fn plain<T: Float>(input: &[T], out: &mut [T], formula: impl Fn(T) -> T) {
 /// Applies a formula that needs fused multiply-add, and `fallback` wherever it yields NaN.
 #[inline(always)]
 pub fn vector<T: Float>(input: &[T], out: &mut [T], formula: impl Fn(T) -> T, fallback: fn(f64) -> f64) {
-    if simd::is_baseline() {
-        return scalar(input, out, fallback);
-    }
-    if simd::vectorized(
+    let any_nan = with_fused_multiply_add(
         #[inline(always)]
         || {
             fill(
@@ -55,8 +55,11 @@ pub fn vector<T: Float>(input: &[T], out: &mut [T], formula: impl Fn(T) -> T, fa
                 |x, _| formula(x),
             )
         },
-    ) {
-        repair(out, &|i| fallback(input[i].into()));
+    );
+    match any_nan {
+        Some(false) => {}
+        Some(true) => repair(out, &|i| fallback(input[i].into())),
+        None => scalar(input, out, fallback),
     }
 }
 
@@ -69,14 +72,27 @@ pub fn vector_pairs<T: Float>(
     formula: impl Fn(T, T) -> T,
     fallback: fn(f64, f64) -> f64,
 ) {
-    if simd::is_baseline() {
-        return scalar_pairs(a, b, out, fallback);
-    }
-    if simd::vectorized(
+    let any_nan = with_fused_multiply_add(
         #[inline(always)]
         || fill(a, b, out, formula),
-    ) {
-        repair(out, &|i| fallback(a[i].into(), b[i].into()));
+    );
+    match any_nan {
+        Some(false) => {}
+        Some(true) => repair(out, &|i| fallback(a[i].into(), b[i].into())),
+        None => scalar_pairs(a, b, out, fallback),
+    }
+}
+
+/// Like [`simd::vectorized`], but `work` is neither run nor compiled where multiply-add would be emulated.
+#[inline(always)]
+fn with_fused_multiply_add<R>(work: impl FnOnce() -> R) -> Option<R> {
+    match simd::level() {
+        #[cfg(target_arch = "x86_64")]
+        Level::Avx512(simd) => Some(simd.vectorize(work)),
+        #[cfg(target_arch = "x86_64")]
+        Level::Avx2(simd) => Some(simd.vectorize(work)),
+        _ if cfg!(target_arch = "aarch64") => Some(work()),
+        _ => None,
     }
 }
 

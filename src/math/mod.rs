@@ -4,12 +4,20 @@
 //! unusual arguments and for processors without fused multiply-add. An element's result depends on that
 //! element and the instruction set alone, never on its position or neighbours.
 
+mod arc;
 pub mod complex;
 mod composite;
+mod elementary;
+mod erf;
+mod exp;
 mod float;
 mod kernel;
+mod log;
+mod polynomial;
+mod power;
 mod scalar;
 mod table;
+mod trig;
 
 pub use table::Function;
 
@@ -30,6 +38,7 @@ pub trait Real: Sized {
     fn hypot(a: &[Self], b: &[Self], out: &mut [Self]);
 }
 
+#[expect(clippy::redundant_closure, reason = "only a closure can be marked for inlining here")]
 impl<T: float::Float> Real for T {
     fn function(function: Function) -> Kernel<T> {
         function.value()
@@ -40,14 +49,35 @@ impl<T: float::Float> Real for T {
     }
 
     fn pow(a: &[T], b: &[T], out: &mut [T]) {
-        kernel::scalar_pairs(a, b, out, f64::powf);
+        kernel::vector_pairs(
+            a,
+            b,
+            out,
+            #[inline(always)]
+            |a, b| power::pow(a, b),
+            f64::powf,
+        );
     }
 
     fn atan2(a: &[T], b: &[T], out: &mut [T]) {
-        kernel::scalar_pairs(a, b, out, f64::atan2);
+        kernel::vector_pairs(
+            a,
+            b,
+            out,
+            #[inline(always)]
+            |a, b| arc::atan2(a, b),
+            f64::atan2,
+        );
     }
 
     fn hypot(a: &[T], b: &[T], out: &mut [T]) {
-        kernel::scalar_pairs(a, b, out, f64::hypot);
+        kernel::vector_pairs(
+            a,
+            b,
+            out,
+            #[inline(always)]
+            |a, b| power::hypot(a, b),
+            f64::hypot,
+        );
     }
 }

@@ -5,8 +5,9 @@ use std::f64::consts::{LOG2_E, LOG10_E};
 use num_complex::Complex64;
 
 use super::composite::*;
+use super::elementary::{Platform, Polynomials};
 use super::float::Float;
-use super::{Kernel, complex, kernel, scalar};
+use super::{Kernel, arc, complex, erf, exp, kernel, log, power, scalar, trig};
 
 // These are macros because each formula must be wrapped in a closure that is always inlined: otherwise it
 // would be compiled apart from the loop, for the baseline instruction set.
@@ -28,10 +29,25 @@ macro_rules! plain {
     };
 }
 
+/// A kernel from a vectorisable formula and the scalar function that backs it.
+macro_rules! vector {
+    ($formula:expr, $fallback:expr) => {
+        |input, out| {
+            kernel::vector(
+                input,
+                out,
+                #[inline(always)]
+                |x: T| $formula(x),
+                $fallback,
+            )
+        }
+    };
+}
+
 /// A kernel from a formula that is generic over its elementary functions.
 macro_rules! composite {
     ($formula:ident) => {
-        scalar!($formula::<f64, Platform>)
+        vector!($formula::<T, Polynomials>, $formula::<f64, Platform>)
     };
 }
 
@@ -82,33 +98,33 @@ macro_rules! functions {
 functions! {
     // Variant, name, value, derivative, complex version
     Sqrt, "sqrt", plain!(T::sqrt), plain!(sqrt_slope), Some(complex::sqrt);
-    Cbrt, "cbrt", scalar!(libm::cbrt), scalar!(cbrt_slope), Some(complex::cbrt);
-    Log, "log", scalar!(f64::ln), plain!(|x| log_slope(x, 1.0)), Some(complex::log);
-    Log2, "log2", scalar!(f64::log2), plain!(|x| log_slope(x, LOG2_E)), Some(complex::log2);
-    Log10, "log10", scalar!(libm::log10), plain!(|x| log_slope(x, LOG10_E)), Some(complex::log10);
-    Log1p, "log1p", scalar!(f64::ln_1p), plain!(|x| log_slope(x + T::one(), 1.0)), None;
-    Exp, "exp", scalar!(f64::exp), scalar!(f64::exp), Some(complex::exp);
-    Exp2, "exp2", scalar!(f64::exp2), scalar!(exp2_slope), Some(complex::exp2);
-    Exp10, "exp10", scalar!(scalar::exp10), scalar!(exp10_slope), Some(complex::exp10);
-    Expm1, "expm1", scalar!(f64::exp_m1), scalar!(f64::exp), None;
-    Sin, "sin", scalar!(f64::sin), scalar!(f64::cos), Some(complex::sin);
-    Cos, "cos", scalar!(f64::cos), composite!(cos_slope), Some(complex::cos);
-    Tan, "tan", scalar!(f64::tan), composite!(tan_slope), Some(complex::tan);
-    Asin, "asin", scalar!(f64::asin), plain!(asin_slope), Some(complex::asin);
-    Acos, "acos", scalar!(f64::acos), plain!(|x| -asin_slope(x)), Some(complex::acos);
-    Atan, "atan", scalar!(f64::atan), plain!(atan_slope), Some(complex::atan);
-    Sinh, "sinh", scalar!(f64::sinh), scalar!(f64::cosh), Some(complex::sinh);
-    Cosh, "cosh", scalar!(f64::cosh), scalar!(f64::sinh), Some(complex::cosh);
-    Tanh, "tanh", scalar!(f64::tanh), composite!(tanh_slope), Some(complex::tanh);
-    Asinh, "asinh", scalar!(libm::asinh), plain!(asinh_slope), Some(complex::asinh);
-    Acosh, "acosh", scalar!(libm::acosh), plain!(acosh_slope), Some(complex::acosh);
-    Atanh, "atanh", scalar!(libm::atanh), plain!(atanh_slope), Some(complex::atanh);
-    Sinc, "sinc", scalar!(scalar::sinc), composite!(sinc_slope), Some(complex::sinc);
-    Erf, "erf", scalar!(libm::erf), composite!(erf_slope), None;
-    Erfc, "erfc", scalar!(libm::erfc), composite!(erfc_slope), None;
+    Cbrt, "cbrt", vector!(power::cbrt, libm::cbrt), scalar!(cbrt_slope), Some(complex::cbrt);
+    Log, "log", vector!(log::log, f64::ln), plain!(|x| log_slope(x, 1.0)), Some(complex::log);
+    Log2, "log2", vector!(log::log2, f64::log2), plain!(|x| log_slope(x, LOG2_E)), Some(complex::log2);
+    Log10, "log10", vector!(log::log10, libm::log10), plain!(|x| log_slope(x, LOG10_E)), Some(complex::log10);
+    Log1p, "log1p", vector!(log::log1p, f64::ln_1p), plain!(|x| log_slope(x + T::one(), 1.0)), None;
+    Exp, "exp", vector!(exp::exp, f64::exp), Self::Exp.value(), Some(complex::exp);
+    Exp2, "exp2", vector!(exp::exp2, f64::exp2), scalar!(exp2_slope), Some(complex::exp2);
+    Exp10, "exp10", vector!(exp::exp10, scalar::exp10), scalar!(exp10_slope), Some(complex::exp10);
+    Expm1, "expm1", vector!(exp::expm1, f64::exp_m1), Self::Exp.value(), None;
+    Sin, "sin", vector!(trig::sin, f64::sin), Self::Cos.value(), Some(complex::sin);
+    Cos, "cos", vector!(trig::cos, f64::cos), composite!(cos_slope), Some(complex::cos);
+    Tan, "tan", vector!(trig::tan, f64::tan), composite!(tan_slope), Some(complex::tan);
+    Asin, "asin", vector!(arc::asin, f64::asin), plain!(asin_slope), Some(complex::asin);
+    Acos, "acos", vector!(arc::acos, f64::acos), plain!(|x| -asin_slope(x)), Some(complex::acos);
+    Atan, "atan", vector!(arc::atan, f64::atan), plain!(atan_slope), Some(complex::atan);
+    Sinh, "sinh", vector!(exp::sinh, f64::sinh), Self::Cosh.value(), Some(complex::sinh);
+    Cosh, "cosh", vector!(exp::cosh, f64::cosh), Self::Sinh.value(), Some(complex::cosh);
+    Tanh, "tanh", vector!(exp::tanh, scalar::tanh), composite!(tanh_slope), Some(complex::tanh);
+    Asinh, "asinh", vector!(log::asinh, libm::asinh), plain!(asinh_slope), Some(complex::asinh);
+    Acosh, "acosh", vector!(log::acosh, scalar::acosh), plain!(acosh_slope), Some(complex::acosh);
+    Atanh, "atanh", vector!(log::atanh, libm::atanh), plain!(atanh_slope), Some(complex::atanh);
+    Sinc, "sinc", vector!(trig::sinc, scalar::sinc), composite!(sinc_slope), Some(complex::sinc);
+    Erf, "erf", vector!(erf::erf, libm::erf), composite!(erf_slope), None;
+    Erfc, "erfc", vector!(erf::erfc, erf::erfc), composite!(erfc_slope), None;
     Sigmoid, "sigmoid", composite!(sigmoid), composite!(sigmoid_slope), None;
     Relu, "relu", plain!(relu), plain!(relu_slope), None;
-    Softplus, "softplus", composite!(softplus), composite!(sigmoid), None;
+    Softplus, "softplus", composite!(softplus), Self::Sigmoid.value(), None;
     Softsign, "softsign", plain!(softsign), plain!(softsign_slope), None;
     Gelu, "gelu", composite!(gelu), composite!(gelu_slope), None;
     Silu, "silu", composite!(silu), composite!(silu_slope), None;
