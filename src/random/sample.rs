@@ -1,6 +1,7 @@
 //! How each element type is made from random words. Where a value is rounded is part of the contract:
 //! it decides the last bit of Numo's numbers, and which normal candidates are rejected.
 
+use bytemuck::Pod;
 use num_complex::Complex;
 use num_traits::{AsPrimitive, Float};
 
@@ -19,7 +20,7 @@ pub trait Continuous: Copy {
 }
 
 /// A real type, or one part of a complex one.
-pub trait Part: Float + Into<f64> {
+pub trait Part: Float + Pod + Into<f64> {
     const WORDS: usize;
 
     fn narrow(x: f64) -> Self;
@@ -50,17 +51,25 @@ fn fraction(words: &[u32]) -> f64 {
     words.iter().fold(0.0, |lower, &word| (lower + f64::from(word)) * WORD)
 }
 
-/// Two independent normal values of mean zero, by Marsaglia's polar method.
-#[inline]
-fn normal_pair<T: Part>(generator: &mut Generator, sigma: f64) -> [T; 2] {
-    loop {
-        let [x, y] = [(); 2].map(|()| generator.next_uniform(T::zero(), T::one()));
-        let [x, y] = [x + x - T::one(), y + y - T::one()];
-        let square: f64 = (x * x + y * y).into();
-        if square < 1.0 && square > 0.0 {
-            let stretch = T::narrow((-2.0 * square.ln() / square).sqrt());
-            return [x, y].map(|coordinate| coordinate * stretch * T::narrow(sigma));
+/// Fills `pairs` with independent normal values, by Marsaglia's polar method.
+fn fill_normal_pairs<T: Part>(generator: &mut Generator, mut pairs: &mut [[T; 2]], mu: [T; 2], sigma: f64) {
+    let square_length = |[x, y]: [T; 2]| -> f64 { (x * x + y * y).into() };
+    while !pairs.is_empty() {
+        // Each pair needs at least one candidate, so this draws nothing that a one-by-one loop would not.
+        generator.fill_uniform(pairs.as_flattened_mut(), -T::one(), T::narrow(2.0));
+        let mut accepted = 0;
+        for i in 0..pairs.len() {
+            let square = square_length(pairs[i]);
+            pairs[accepted] = pairs[i];
+            accepted += usize::from((square < 1.0) & (square > 0.0));
         }
+        let (points, rest) = pairs.split_at_mut(accepted);
+        for point in points {
+            let square = square_length(*point);
+            let stretch = T::narrow((-2.0 * square.ln() / square).sqrt());
+            *point = [0, 1].map(|i| point[i] * stretch * T::narrow(sigma) + mu[i]);
+        }
+        pairs = rest;
     }
 }
 
@@ -73,10 +82,12 @@ impl<T: Part> Continuous for T {
     }
 
     fn fill_normal(generator: &mut Generator, out: &mut [T], mu: T, sigma: f64) {
-        for pair in out.chunks_mut(2) {
-            for (slot, deviation) in pair.iter_mut().zip(normal_pair::<T>(generator, sigma)) {
-                *slot = deviation + mu;
-            }
+        let (pairs, odd) = out.as_chunks_mut();
+        fill_normal_pairs(generator, pairs, [mu; 2], sigma);
+        if let [last] = odd {
+            let mut pair = [[mu; 2]];
+            fill_normal_pairs(generator, &mut pair, [mu; 2], sigma);
+            *last = pair[0][0];
         }
     }
 }
@@ -91,10 +102,7 @@ impl<T: Part> Continuous for Complex<T> {
     }
 
     fn fill_normal(generator: &mut Generator, out: &mut [Self], mu: Self, sigma: f64) {
-        for slot in out {
-            let [re, im] = normal_pair::<T>(generator, sigma);
-            *slot = Complex::new(re, im) + mu;
-        }
+        fill_normal_pairs(generator, bytemuck::cast_slice_mut(out), [mu.re, mu.im], sigma);
     }
 }
 
