@@ -5,6 +5,7 @@
 use std::f64::consts::{FRAC_PI_2, LN_2, LN_10, LOG2_E, LOG10_E};
 
 use super::Function;
+use super::float::Split;
 
 type C = num_complex::Complex<f64>;
 
@@ -170,6 +171,9 @@ pub(super) fn tanh(z: C) -> C {
     if z.re.is_infinite() && !z.im.is_finite() {
         return C::new(z.re.signum(), 0.0);
     }
+    if z.re == 0.0 {
+        return C::new(z.re, z.im.tan());
+    }
     if z.im == 0.0 {
         return C::new(z.re.tanh(), z.im);
     }
@@ -253,13 +257,11 @@ pub(super) fn atanh(z: C) -> C {
     C::new(re.copysign(z.re), im.copysign(z.im))
 }
 
-/// `|z|² - 1`, with the rounding errors of the squares put back, as they are all that is left near the circle.
+/// `|z|² - 1`, with the squares' rounding errors put back, as they are all that is left near the circle.
 fn square_length_minus_one(z: C) -> f64 {
-    let (re, im) = (z.re * z.re, z.im * z.im);
-    let (larger, smaller) = if re > im { (re, im) } else { (im, re) };
-    let sum = larger + smaller;
-    let lost = (larger - sum) + smaller;
-    (sum - 1.0) + lost + (z.re.mul_add(z.re, -re) + z.im.mul_add(z.im, -im))
+    let (re, im) = (Split::product(z.re, z.re), Split::product(z.im, z.im));
+    let squares = Split::sum(re.head, im.head);
+    Split::sum(re.tail, im.tail).plus(squares.tail).plus(squares.head - 1.0).value()
 }
 
 fn polar(length: f64, angle: f64) -> C {

@@ -1,5 +1,6 @@
 //! Activations and derivatives: formulas built from the elementary functions, written once for the
-//! vectorised and the scalar route. Exponentials take negative arguments, so tails neither overflow nor cancel.
+//! vectorised and the scalar route. Exponentials take negative arguments, so that the tails neither
+//! overflow nor cancel.
 
 use std::f64::consts::{FRAC_1_SQRT_2, FRAC_2_SQRT_PI, LN_2, LN_10};
 

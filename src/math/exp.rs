@@ -123,13 +123,23 @@ pub fn expm1<T: Float>(x: T) -> T {
 
 #[inline(always)]
 pub fn tanh<T: Float>(x: T) -> T {
-    let magnitude = at_most(x.abs(), T::of(20.0));
-    let square = magnitude * magnitude;
-    let central = TANH.at(square).mul_add(square * magnitude, magnitude);
-    // The tail of `r` grows with `x` far more slowly than its effect on the result shrinks.
-    let (power, r) = reduce(magnitude + magnitude);
-    let outer = T::one() - T::of(2.0) / near_one(r.head).mul_add(power.shifted(0.0), T::one());
-    select(magnitude < T::of(0.75), central, outer).copysign(x)
+    let (one, magnitude) = (T::one(), at_most(x.abs(), T::of(20.0)));
+    // With |x| = n ln(2)/2 + r, s = 2ⁿ and t = tanh(r), the result is
+    // (s - 1 + (s + 1) t) / (s + 1 + (s - 1) t).
+    let encoded = magnitude.mul_add(T::of(2.0 * LOG2_E), rounder::<T>() + T::of(T::BIAS));
+    let n = encoded - (rounder::<T>() + T::of(T::BIAS));
+    let s = T::with_bits(encoded.bits() << T::FRACTION_BITS);
+    let step = ln_2::<T>().scaled(T::of(-0.5));
+    let r = n.mul_add(step.head, magnitude);
+    let square = r * r;
+    // Only in double precision does the tail of the step reach the result.
+    let t = r + TANH.at(square).mul_add(square * r, select(T::IS_DOUBLE, n * step.tail, T::neg_zero()));
+
+    // Taking a crude, exact estimate out of the quotient leaves its roundings in a small correction.
+    let estimate = at_most(n * T::of(0.25), one);
+    let (below, above) = (one - estimate, one + estimate);
+    let numerator = s.mul_add(below, above).mul_add(t, s.mul_add(below, -above));
+    (estimate + numerator / (s - one).mul_add(t, s + one)).copysign(x)
 }
 
 /// `(exp(|x|) + sign exp(-|x|)) / 2`, by the addition formulas, which do not cancel near zero.

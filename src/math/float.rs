@@ -142,7 +142,7 @@ impl<T: Float> Split<T> {
         self.head + self.tail
     }
 
-    /// The same number with a tail below the head's last bit, as the next three methods need it.
+    /// The same number with a tail below the head's last bit, as products, quotients and roots need it.
     #[inline(always)]
     pub fn normalized(self) -> Self {
         Self::ordered_sum(self.head, self.tail)

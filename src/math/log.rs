@@ -40,7 +40,7 @@ fn beyond_linear<T: Float>(f: T, addend: T) -> T {
 fn log_plus<T: Float>(x: T, addend: T) -> T {
     let (n, f) = reduce(x);
     let ln_2 = ln_2::<T>();
-    only_if(is_reducible(x), n.mul_add(ln_2.head, f) + beyond_linear(f, n.mul_add(ln_2.tail, addend)))
+    only_if(is_reducible(x), n.mul_add(ln_2.head, f + beyond_linear(f, n.mul_add(ln_2.tail, addend))))
 }
 
 #[inline(always)]

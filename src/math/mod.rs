@@ -17,6 +17,8 @@ mod polynomial;
 mod power;
 mod scalar;
 mod table;
+#[cfg(test)]
+mod tests;
 mod trig;
 
 pub use table::Function;
@@ -38,7 +40,6 @@ pub trait Real: Sized {
     fn hypot(a: &[Self], b: &[Self], out: &mut [Self]);
 }
 
-#[expect(clippy::redundant_closure, reason = "only a closure can be marked for inlining here")]
 impl<T: float::Float> Real for T {
     fn function(function: Function) -> Kernel<T> {
         function.value()

@@ -12,7 +12,7 @@ fn has_headroom<T: Float>(x: T) -> bool {
 
 #[inline(always)]
 pub fn pow<T: Float>(base: T, exponent: T) -> T {
-    // The exponential magnifies the logarithm's error, so that is computed in more than the working precision.
+    // The exponential magnifies the logarithm's error, so that is computed with extra bits.
     let logarithm = precise_log(base.abs()).times(Split::exact(exponent));
     let (power, factor) = precise_exp(logarithm);
     let magnitude = power.scale(factor.head);
