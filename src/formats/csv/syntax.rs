@@ -1,0 +1,260 @@
+//! Cuts text into records and records into cells.
+//!
+//! Every cut is next to an ASCII byte, so slicing never splits a character.
+
+use memchr::{memchr, memchr2, memchr3};
+
+use super::notation::{Kind, classify};
+use super::options::{ReadOptions, Separator};
+use crate::error::Result;
+use crate::threads;
+
+/// Bytes of text that one thread handles between two looks for an interrupt.
+pub(super) const BLOCK: usize = 1 << 17;
+
+/// One line, or several if a quoted cell holds line ends.
+#[derive(Clone, Copy)]
+pub(super) struct Record<'a> {
+    text: &'a str,
+    separator: Separator,
+    /// Counted from one.
+    pub line: usize,
+    /// Whether a blank line or a comment lies between this record and the one before.
+    pub after_gap: bool,
+}
+
+impl<'a> Record<'a> {
+    pub fn text(&self) -> &'a str {
+        self.text
+    }
+
+    pub fn cells(&self) -> Cells<'a> {
+        Cells { rest: Some(self.text), separator: self.separator }
+    }
+
+    /// The number of cells that are not empty.
+    pub fn filled(&self) -> usize {
+        self.cells().filter(|cell| !cell.is_empty()).count()
+    }
+
+    /// The number of cells, less the empty ones at the end.
+    pub fn extent(&self) -> usize {
+        let filled = self.cells().enumerate().filter(|(_, cell)| !cell.is_empty());
+        filled.last().map_or(0, |(index, _)| index + 1)
+    }
+}
+
+/// The records of a text, without blank lines and comments. A clone is a bookmark.
+#[derive(Clone)]
+pub(super) struct Records<'a> {
+    rest: &'a str,
+    line: usize,
+    pub separator: Separator,
+    /// Once this is known, a full row of bare separators is a row of missing cells and not a blank.
+    pub table_width: Option<usize>,
+    options: &'a ReadOptions,
+}
+
+impl<'a> Records<'a> {
+    /// Starts after `skipped` lines, whose content is not looked at.
+    pub fn new(text: &'a str, skipped: usize, separator: Separator, options: &'a ReadOptions) -> Self {
+        let mut records = Self { rest: text, line: 1, separator, options, table_width: None };
+        records.skip_through(skipped);
+        records
+    }
+
+    /// Passes over every line up to and including line number `last`.
+    pub fn skip_through(&mut self, last: usize) {
+        while self.line <= last && !self.rest.is_empty() {
+            self.take_line(first_line(self.rest).len());
+        }
+    }
+
+    /// Drops the rows of bare separators that spreadsheets leave below a table.
+    pub fn trim_bare_rows(&mut self) {
+        let separator = self.separator.as_char();
+        let content = self.rest.trim_end_matches(|c: char| c == separator || c.is_whitespace()).len();
+        self.rest = &self.rest[..content + first_line(&self.rest[content..]).len()];
+    }
+
+    pub fn bytes_left(&self) -> usize {
+        self.rest.len()
+    }
+
+    /// Visits records until `visit` gives a value, and honours interrupts on the way.
+    pub fn search<T>(mut self, mut visit: impl FnMut(Record<'a>) -> Option<T>) -> Result<Option<T>> {
+        let mut checked_at = self.bytes_left();
+        while let Some(record) = self.next() {
+            if let Some(found) = visit(record) {
+                return Ok(Some(found));
+            }
+            if checked_at - self.bytes_left() > BLOCK {
+                threads::checkpoint()?;
+                checked_at = self.bytes_left();
+            }
+        }
+        Ok(None)
+    }
+
+    /// Takes `length` bytes and the line end after them.
+    fn take_line(&mut self, length: usize) -> &'a str {
+        let (text, rest) = self.rest.split_at(length);
+        let line_end = if rest.starts_with("\r\n") { 2 } else { rest.len().min(1) };
+        self.rest = &rest[line_end..];
+        self.line += 1;
+        text
+    }
+
+    fn take_record(&mut self) -> &'a str {
+        let bytes = self.rest.as_bytes();
+        let mut end = 0;
+        loop {
+            end = memchr3(b'\n', b'\r', b'"', &bytes[end..]).map_or(bytes.len(), |offset| end + offset);
+            if bytes.get(end) != Some(&b'"') {
+                return self.take_line(end);
+            }
+            let opens_cell = self.separator.is_cell_start(&bytes[..end]);
+            let length = if opens_cell { self.separator.quoted_length(&bytes[end..]) } else { None };
+            let passed = &bytes[end..end + length.unwrap_or(1)];
+            self.line += count_line_ends(passed);
+            end += passed.len();
+        }
+    }
+
+    fn is_blank(&self, text: &str) -> bool {
+        let separator = self.separator.as_char();
+        if text.starts_with(|c: char| c != separator && c != '"' && !c.is_whitespace()) {
+            return false;
+        }
+        if self.separator == Separator::SPACES || !text.contains(separator) {
+            return text.trim().is_empty();
+        }
+        let is_bare = text.chars().all(|c| c == separator || c == '"' || c.is_whitespace());
+        is_bare && self.table_width.is_none_or(|width| text.matches(separator).count() + 1 < width)
+    }
+
+    /// A line that starts with `#` is a comment, unless a spreadsheet put the `#` there, as in
+    /// `#N/A`, `#DIV/0!`, their translations, and the `####` of a narrow column.
+    fn is_comment(&self, line: &str) -> bool {
+        let mut cells = Cells { rest: Some(line), separator: self.separator };
+        let first = cells.next().unwrap_or_default();
+        let shouted = first.contains(char::is_uppercase)
+            && !first.contains(|c: char| c.is_lowercase() || c.is_whitespace())
+            && first[1..].parse::<f64>().is_err();
+        let overflowed = first.len() > 3 && first.bytes().all(|byte| byte == b'#');
+        let is_value = |cell| classify(cell, self.options) == Kind::Value;
+
+        let starts_row = is_value(first)
+            || (shouted && first.ends_with(['!', '?']))
+            || ((shouted || overflowed) && cells.any(is_value));
+        !starts_row
+    }
+}
+
+impl<'a> Iterator for Records<'a> {
+    type Item = Record<'a>;
+
+    fn next(&mut self) -> Option<Record<'a>> {
+        let expected_line = self.line;
+        while !self.rest.is_empty() {
+            let line = self.line;
+            let marked = self.separator.skip_padding(self.rest).starts_with('#');
+            if marked && self.is_comment(first_line(self.rest)) {
+                self.take_line(first_line(self.rest).len());
+                continue;
+            }
+            let text = self.take_record();
+            if !self.is_blank(text) {
+                return Some(Record {
+                    text,
+                    separator: self.separator,
+                    line,
+                    after_gap: line > expected_line,
+                });
+            }
+        }
+        None
+    }
+}
+
+/// The cells of a record, without padding and enclosing quotes.
+pub(super) struct Cells<'a> {
+    rest: Option<&'a str>,
+    separator: Separator,
+}
+
+impl<'a> Iterator for Cells<'a> {
+    type Item = &'a str;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<&'a str> {
+        let separator = self.separator;
+        let rest = separator.skip_padding(self.rest?);
+        let bytes = rest.as_bytes();
+        let quoted = match bytes.first() {
+            Some(b'"') => separator.quoted_length(bytes),
+            None if separator == Separator::SPACES => return None,
+            _ => None,
+        };
+        let start = quoted.unwrap_or(0);
+        let length = bytes[start..].iter().position(|&byte| separator.matches(byte));
+        let end = length.map_or(bytes.len(), |length| start + length);
+        self.rest = rest.get(end + 1..);
+        Some(match quoted {
+            Some(length) => rest[1..length - 1].trim_ascii(),
+            None => rest[..end].trim_ascii_end(),
+        })
+    }
+}
+
+impl Separator {
+    #[inline]
+    fn matches(self, byte: u8) -> bool {
+        byte == self.0 || (self == Self::SPACES && byte == b'\t')
+    }
+
+    #[inline]
+    fn is_padding(self, byte: u8) -> bool {
+        byte == b' ' || (byte == b'\t' && self != Self::TAB)
+    }
+
+    #[inline]
+    fn skip_padding(self, text: &str) -> &str {
+        &text[text.bytes().take_while(|&byte| self.is_padding(byte)).count()..]
+    }
+
+    /// Whether `neighbours`, which lead away from a quote, put it at the edge of a cell.
+    fn borders<'a>(self, mut neighbours: impl Iterator<Item = &'a u8>) -> bool {
+        let nearest = neighbours.find(|&&byte| self.matches(byte) || !self.is_padding(byte));
+        nearest.is_none_or(|&byte| self.matches(byte) || matches!(byte, b'\n' | b'\r'))
+    }
+
+    fn is_cell_start(self, before: &[u8]) -> bool {
+        self.borders(before.iter().rev())
+    }
+
+    /// The length of the quoted cell that `bytes` starts with. A quote that is not closed at the end
+    /// of a cell is plain text, so a stray one cannot swallow the rows below it.
+    fn quoted_length(self, bytes: &[u8]) -> Option<usize> {
+        let mut end = 1;
+        loop {
+            end += memchr(b'"', &bytes[end..])? + 1;
+            if bytes.get(end) != Some(&b'"') {
+                return self.borders(bytes[end..].iter()).then_some(end);
+            }
+            end += 1;
+        }
+    }
+}
+
+pub(super) fn first_line(text: &str) -> &str {
+    &text[..memchr2(b'\n', b'\r', text.as_bytes()).unwrap_or(text.len())]
+}
+
+fn count_line_ends(bytes: &[u8]) -> usize {
+    let ends_line = |index: usize| match bytes[index] {
+        b'\r' => bytes.get(index + 1) != Some(&b'\n'),
+        byte => byte == b'\n',
+    };
+    (0..bytes.len()).filter(|&index| ends_line(index)).count()
+}

@@ -1,0 +1,158 @@
+//! Seeded mutation fuzzers. Whatever the bytes, a parser must give a consistent result or a format
+//! error: no panic, and no failed allocation. Each runs for `RUMO_FUZZ_SECONDS` (default 1) from
+//! `RUMO_FUZZ_SEED` (default 1).
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::time::Instant;
+
+use super::csv::{SPELLINGS, floats};
+use super::npy::{file, file_with};
+use super::npz::{FROM_NUMPY, archive, deflated};
+use crate::error::{Error, Result};
+use crate::formats::csv::{self, Column, ReadOptions, Separator, Values};
+use crate::formats::npy::{self, Contents};
+use crate::types::DType;
+
+/// Knuth's 64-bit linear congruential generator, of which only the good high bits are used.
+struct Random(u64);
+
+impl Random {
+    fn below(&mut self, bound: usize) -> usize {
+        self.0 = self.0.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
+        (self.0 >> 33) as usize % bound
+    }
+
+    fn pick<'a, T>(&mut self, items: &'a [T]) -> &'a T {
+        &items[self.below(items.len())]
+    }
+
+    fn rarely<T: Clone>(&mut self, items: &[T]) -> Option<T> {
+        (self.below(5) == 0).then(|| self.pick(items).clone())
+    }
+
+    fn mutate(&mut self, bytes: &mut Vec<u8>, tokens: &[&[u8]]) {
+        let start = self.below(bytes.len() + 1);
+        let end = bytes.len().min(start + 1 + self.below(12));
+        let token = *self.pick(tokens);
+        let (range, replacement) = match self.below(16) {
+            0 => (start..bytes.len(), Vec::new()),
+            1..3 => (start..end, Vec::new()),
+            3..5 => (start..start, bytes[start..end].repeat(1 + self.below(20))),
+            5..8 => (start..start, token.to_vec()),
+            8..12 => (start..bytes.len().min(start + token.len()), token.to_vec()),
+            _ => (start..bytes.len().min(start + 1), vec![self.below(256) as u8]),
+        };
+        bytes.splice(range, replacement);
+    }
+}
+
+fn setting(name: &str) -> u64 {
+    std::env::var(name).map_or(1, |value| value.parse().expect("a whole number"))
+}
+
+fn fuzz(samples: &[Vec<u8>], tokens: &[&[u8]], check: impl Fn(&[u8], &mut Random) -> Result<()>) {
+    const FEWEST_CASES: u64 = 1000;
+    let mut random = Random(setting("RUMO_FUZZ_SEED"));
+    let (start, seconds) = (Instant::now(), setting("RUMO_FUZZ_SECONDS"));
+    let (mut accepted, mut refused) = (0, 0);
+    while accepted + refused < FEWEST_CASES || start.elapsed().as_secs() < seconds {
+        let mut bytes = random.pick(samples).clone();
+        for _ in 0..=random.below(4) {
+            random.mutate(&mut bytes, tokens);
+        }
+        match catch_unwind(AssertUnwindSafe(|| check(&bytes, &mut random))) {
+            Ok(Ok(())) => accepted += 1,
+            Ok(Err(Error::Format(_))) => refused += 1,
+            Ok(Err(error)) => panic!("{error}, for b\"{}\"", bytes.escape_ascii()),
+            Err(_) => panic!("a panic, for b\"{}\"", bytes.escape_ascii()),
+        }
+    }
+    println!("{accepted} inputs accepted, {refused} refused");
+    assert!(accepted > 0 && refused > 0);
+}
+
+fn assert_consistent(array: &Contents) {
+    assert_eq!(array.data.len(), array.shape.iter().product::<usize>() * array.dtype.size());
+    assert!(array.dtype != DType::Bit || array.data.iter().all(|&bit| bit <= 1));
+}
+
+fn words(list: &str) -> Vec<&[u8]> {
+    list.split('~').map(str::as_bytes).collect()
+}
+
+#[test]
+fn npy_files() {
+    let samples = [
+        file("'<f8'", "(2, 3)", &[7; 60]),
+        file("'|b1'", "(5,)", &[3; 40]),
+        file("'>c8'", "()", &[1; 16]),
+        file_with(3, "{'shape': (0L, 7), \"fortran_order\": True, 'descr': u'>i2'}      \n", &[9; 30]),
+    ];
+    let tokens = words("0~1~9~999999999999~18446744073709551615~,~(~)~[~'~\"~-~L~>~|O~c16~True~é~\0\0");
+    fuzz(&samples, &tokens, |bytes, random| {
+        let (mut stream, length) = (bytes, bytes.len() as u64);
+        let array = npy::read(&mut stream, random.rarely(&[length]))?;
+        assert_consistent(&array);
+        assert_eq!(npy::Header::read(&mut { bytes })?.file_size(), length - stream.len() as u64);
+        Ok(())
+    });
+}
+
+#[test]
+fn npz_archives() {
+    let mut samples = FROM_NUMPY.map(<[u8]>::to_vec).to_vec();
+    samples.extend([false, true].map(|compress| archive(&["a", "é"], &[5; 40], compress).unwrap()));
+    samples.push(deflated(&file("'|u1'", "(5000000000,)", &[0; 40]), 5_000_000_077));
+    let signatures = words("PK\x01\x02~PK\x03\x04~PK\x05\x06~PK\x06\x06~PK\x06\x07~\x01\0\x10\0~\x08\0~/~9");
+    let extremes: [&[u8]; 5] = [&[0; 4], &[255; 2], &[255; 4], &[255; 8], &[255, 255, 255, 127]];
+    fuzz(&samples, &[&signatures, &extremes[..]].concat(), |bytes, _| {
+        super::npz::read(bytes)?.iter().for_each(|(_, array)| assert_consistent(array));
+        Ok(())
+    });
+}
+
+fn random_options(random: &mut Random) -> ReadOptions {
+    let columns = [vec![Column::Index(1), Column::Index(-2)], vec![Column::Name("a".into())]];
+    ReadOptions {
+        separator: random.rarely(&[
+            Separator::COMMA,
+            Separator::SEMICOLON,
+            Separator::TAB,
+            Separator::SPACES,
+        ]),
+        decimal: random.rarely(&['.', ',']),
+        thousands: random.rarely(&['.', ',', ' ', '\u{a0}']),
+        skip_rows: random.rarely(&[1, 2, 9]).unwrap_or(0),
+        header: random.rarely(&[true, false]),
+        missing: random.rarely(&["", "3", "#", "?"]).map(String::from).into_iter().collect(),
+        columns: random.rarely(&columns),
+    }
+}
+
+#[test]
+fn csv_files() {
+    let mut samples = SPELLINGS.map(Vec::from).to_vec();
+    samples.push(b"name,x\nann,\nbo,1\n\"c\ny\",2\n".to_vec());
+    samples.push("\u{feff}a\tb\n1\t2\n".encode_utf16().flat_map(u16::to_le_bytes).collect());
+    let tokens =
+        words(",~;~\t~ ~\n~\r~\r\n~\"~\"\"~#~.~-~e~e99999~0~,000~NA~#N/A~inf~sep=~é~\u{a0}~\u{2212}");
+    fuzz(&samples, &tokens, |bytes, random| {
+        let dtype = random.rarely(&[DType::Int64, DType::UInt64, DType::Int8]).unwrap_or(DType::DFloat);
+        let table = csv::read(bytes, dtype, &random_options(random))?;
+        let cells = match &table.values {
+            Values::Float(values) => values.len(),
+            Values::Signed(values) => values.len(),
+            Values::Unsigned(values) => values.len(),
+        };
+        assert!(cells > 0 && cells == table.rows * table.columns);
+        assert!(table.names.as_ref().is_none_or(|names| names.len() == table.columns));
+        if dtype == DType::DFloat {
+            let mut text = Vec::new();
+            csv::write(&mut text, floats(&table), table.columns, &Default::default()).unwrap();
+            let again = csv::read(&text, dtype, &Default::default()).unwrap();
+            assert_eq!(again.columns, table.columns);
+            assert_eq!(format!("{:?}", floats(&again)), format!("{:?}", floats(&table)));
+        }
+        Ok(())
+    });
+}
