@@ -10,7 +10,7 @@ module Rumo
         raise TypeError, "expected an Array of arrays, not #{sources.class}" unless sources.is_a?(Array)
         raise ArgumentError, "there are no arrays to join" if sources.empty?
 
-        @type = owner == NArray ? NArray.array_type(sources) : owner
+        @type = owner == NArray ? common_type(sources) : owner
         @pieces = sources.map { |source| piece_from(source) }
         @ndim = [@pieces.map(&:ndim).max, min_ndim].max
       end
@@ -24,6 +24,11 @@ module Rumo
       end
 
       private
+
+      # `array_type` overlooks the type of a zero-dimensional array, so such a piece is given an axis.
+      def common_type(sources)
+        NArray.array_type(sources.map { |source| source.is_a?(NArray) ? NArray.asarray(source) : source })
+      end
 
       def piece_from(source)
         case source

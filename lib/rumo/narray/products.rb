@@ -17,7 +17,7 @@ module Rumo
     def kron(other)
       other = NArray.cast(other)
       lengths = Axes.padded_shape(self, other.ndim).zip(Axes.padded_shape(other, ndim)).map { |a, b| a * b }
-      return NArray.array_type([self, other]).zeros(*lengths) if empty? || other.empty?
+      return NArray.array_type([expand_dims(0), other.expand_dims(0)]).zeros(*lengths) if lengths.include?(0)
 
       product = Axes.gaps_after(self) * Axes.gaps_before(other)
       lengths.empty? ? product : product.reshape!(*lengths)

@@ -22,7 +22,10 @@ module Rumo
       axis = positional_axis unless positional_axis == :unset
       return Axes.flat(view).sort_index unless axis
 
-      ranks = within_lanes(swapaxes(axis, -1).sort_index(axis: -1))
+      lanes = swapaxes(axis, -1)
+      return Int32.zeros(*shape) if empty?
+
+      ranks = within_lanes(lanes.sort_index(axis: -1))
       axis % ndim == ndim - 1 ? ranks : ranks.swapaxes(axis, -1).dup
     end
 
