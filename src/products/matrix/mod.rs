@@ -1,8 +1,29 @@
 //! Batched matrix products over slices.
+//!
+//! A product is cut into [`blocks`] by its shape and strides alone, so the number of threads cannot
+//! show in the result. For each block, [`kernels`] chooses between the `gemm` crate and our own loops, which
+//! serve integers and the shapes that `gemm` is slow on.
 
-use num_complex::Complex;
+mod blocks;
+mod factor;
+mod kernels;
+mod strips;
+#[cfg(test)]
+mod tests;
+mod vectors;
+mod views;
 
+use self::blocks::Block;
+pub use self::factor::Factor;
+use self::views::{Batch, Grid, Tile};
 use crate::error::Result;
+use crate::memory::Scratch;
+use crate::threads;
+
+/// With fewer tiles than this, the inner dimension is shared among tasks too.
+const ENOUGH_TASKS: usize = 64;
+/// The most elements to spend on the partial products of such tasks.
+const MOST_PARTIALS: usize = 1 << 20;
 
 /// A batch of equally shaped matrices within `data`. Strides count elements.
 #[derive(Clone, Copy, Debug)]
@@ -16,39 +37,81 @@ pub struct Matrices<'a, T> {
     pub column_stride: isize,
 }
 
-impl<T: Copy> Matrices<'_, T> {
-    fn at(&self, matrix: usize, row: usize, column: usize) -> T {
-        let offset = row as isize * self.row_stride + column as isize * self.column_stride;
-        self.data[self.starts[matrix].wrapping_add_signed(offset)]
-    }
-}
-
-/// An element type that matrices can be multiplied in. Integers wrap.
-pub trait Factor: Copy + Default + Send + Sync + 'static {
-    /// `self + a * b`.
-    fn add_product(self, a: Self, b: Self) -> Self;
-}
-
-macro_rules! factors {
-    ($($type:ty),* => $add_product:expr) => {$(
-        impl Factor for $type {
-            fn add_product(self, a: Self, b: Self) -> Self {
-                $add_product(self, a, b)
-            }
-        }
-    )*};
-}
-
-factors!(f32, f64, Complex<f32>, Complex<f64> => |sum: Self, a: Self, b| sum + a * b);
-factors!(u8, u16, u32, u64 => |sum: Self, a: Self, b| sum.wrapping_add(a.wrapping_mul(b)));
-
 /// Multiplies each matrix of `a` by its partner in `b`, into the row-major `[batch, a.rows, b.columns]`.
 pub fn multiply<T: Factor>(a: Matrices<T>, b: Matrices<T>, out: &mut [T]) -> Result<()> {
-    for (position, out) in out.iter_mut().enumerate() {
-        let (row, column) = (position / b.columns % a.rows, position % b.columns);
-        let matrix = position / b.columns / a.rows;
-        let add = |sum: T, step| sum.add_product(a.at(matrix, row, step), b.at(matrix, step, column));
-        *out = (0..a.columns).fold(T::default(), add);
+    let (batch, whole) = (a.starts.len(), Block { rows: a.rows, columns: b.columns, depth: a.columns });
+    assert!(b.starts.len() == batch && b.rows == whole.depth, "the factors fit each other");
+    assert_eq!(out.len(), batch * whole.rows * whole.columns, "the output fits the product");
+    if out.is_empty() || whole.depth == 0 {
+        return threads::for_each_chunk(out, 1, |_, chunk| chunk.fill(T::zeroed()));
+    }
+
+    let (a, b) = (Batch::new(a)?, Batch::new(b)?);
+    let work = whole.cost::<T>().saturating_mul(batch);
+    if work > blocks::MOST_UNDIVIDED_WORK {
+        let block = whole.divide(blocks::task_work(work), a.matrix(0), b.matrix(0));
+        return multiply_in_blocks(&a, &b, whole, block, out);
+    }
+    let mut rest = out;
+    for index in 0..batch {
+        let (out, later) = rest.split_at_mut(whole.rows * whole.columns);
+        T::multiply(a.matrix(index), b.matrix(index), &mut Tile::new(out, whole.rows, whole.columns), false);
+        rest = later;
     }
     Ok(())
+}
+
+fn multiply_in_blocks<T: Factor>(
+    a: &Batch<T>,
+    b: &Batch<T>,
+    whole: Block,
+    block: Block,
+    out: &mut [T],
+) -> Result<()> {
+    let work = whole.cost::<T>().saturating_mul(a.len());
+    let grid = Grid {
+        rows: whole.rows,
+        columns: whole.columns,
+        tile_rows: block.rows,
+        tile_columns: block.columns,
+        matrices_per_task: (blocks::task_work(work) / block.cost::<T>()).max(1),
+    };
+
+    // The inner dimension is cut into slabs, and those are dealt out to `copies` of the output. Each
+    // round adds one slab to each copy.
+    let slabs = whole.depth.div_ceil(block.depth);
+    let copies = slabs.min(ENOUGH_TASKS / grid.tasks(a.len())).min(MOST_PARTIALS / out.len()).max(1);
+    let rounds = slabs.div_ceil(copies);
+    let accumulate = |sums: &mut [T]| {
+        (0..rounds).try_for_each(|round| {
+            grid.for_each_tile(sums, work / rounds, |matrix, [row, column], tile| {
+                let (copy, index) =
+                    if copies == 1 { (0, matrix) } else { (matrix / a.len(), matrix % a.len()) };
+                let step = (round * copies + copy) * block.depth;
+                if step < whole.depth {
+                    let a = a.matrix(index).block([row, step], [block.rows, block.depth]);
+                    let b = b.matrix(index).block([step, column], [block.depth, block.columns]);
+                    T::multiply(a, b, tile, round > 0);
+                }
+            })?;
+            threads::checkpoint()
+        })
+    };
+    if copies == 1 {
+        return accumulate(out);
+    }
+    let mut partials = Scratch::new(copies * out.len())?;
+    accumulate(&mut partials)?;
+    add_up(&partials, out)
+}
+
+/// Sums the copies of `out` that lie one after another in `partials`.
+fn add_up<T: Factor>(partials: &[T], out: &mut [T]) -> Result<()> {
+    let len = out.len();
+    threads::for_each_chunk(out, partials.len() / len, |start, sums| {
+        sums.fill(T::zeroed());
+        for partial in partials.chunks(len) {
+            sums.iter_mut().zip(&partial[start..]).for_each(|(sum, &term)| *sum = sum.plus(term));
+        }
+    })
 }
