@@ -3,8 +3,6 @@
 //! The registers are the rows of a table that is sorted in column-major order. Most comparisons are
 //! then between whole rows and need no shuffle; one transposition at the end restores memory order.
 
-use std::array;
-
 use fearless_simd::prelude::*;
 
 use super::keys::Key;
@@ -53,7 +51,7 @@ fn sort_padded<S: Simd, K: Key, const ROWS: usize>(simd: S, keys: &mut [K]) {
     for (row, keys) in rows.iter_mut().zip(keys.chunks(K::Vector::<S>::LEN)) {
         copy(keys, row.as_mut_slice());
     }
-    let rows = sort_table(rows);
+    sort_table(&mut rows);
     for (row, keys) in rows.iter().zip(keys.chunks_mut(K::Vector::<S>::LEN)) {
         copy(row.as_slice(), keys);
     }
@@ -70,24 +68,20 @@ fn copy<K: Key>(from: &[K], to: &mut [K]) {
 }
 
 #[inline(always)]
-fn sort_table<S: Simd, V: SimdBase<S>, const ROWS: usize>(mut rows: [V; ROWS]) -> [V; ROWS] {
-    merge_within_columns::<S, V, ROWS, 2>(&mut rows);
-    merge_within_columns::<S, V, ROWS, 4>(&mut rows);
-    merge_within_columns::<S, V, ROWS, 8>(&mut rows);
-    merge_within_columns::<S, V, ROWS, 16>(&mut rows);
+fn sort_table<S: Simd, V: SimdBase<S>, const ROWS: usize>(rows: &mut [V; ROWS]) {
+    merge_within_columns::<S, V, ROWS, 2>(rows);
+    merge_within_columns::<S, V, ROWS, 4>(rows);
+    merge_within_columns::<S, V, ROWS, 8>(rows);
+    merge_within_columns::<S, V, ROWS, 16>(rows);
     for stage in 0..V::LEN.ilog2() {
-        merge_columns(&mut rows, 1 << stage);
+        merge_columns(rows, 1 << stage);
     }
     for _ in 0..ROWS.ilog2() {
-        rows = array::from_fn(
-            #[inline(always)]
-            |index| {
-                let (upper, lower) = (rows[index / 2], rows[(index + ROWS) / 2]);
-                if index % 2 == 0 { upper.zip_low(lower) } else { upper.zip_high(lower) }
-            },
-        );
+        let before = *rows;
+        for upper in 0..ROWS / 2 {
+            (rows[2 * upper], rows[2 * upper + 1]) = before[upper].interleave(before[upper + ROWS / 2]);
+        }
     }
-    rows
 }
 
 /// Merges pairs of sorted runs in each column into runs of `RUN` keys.

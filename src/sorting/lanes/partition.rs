@@ -1,8 +1,6 @@
 //! Partitioning in place around a pivot, with no branch on a single key. Keys that are at most the
 //! pivot are "low" and go to the front.
 
-use std::array;
-
 use fearless_simd::prelude::*;
 
 use super::keys::Key;
@@ -45,7 +43,7 @@ fn whole_vectors<S: Simd, V: SimdBase<S>>(keys: &mut [V::Element], pivot: V) -> 
 
     while ends.unread() >= burst {
         let start = ends.take(burst);
-        for vector in load_burst(pivot, &keys[start..]) {
+        for &vector in &load_burst(pivot, &keys[start..]) {
             ends.place(keys, vector, pivot);
         }
     }
@@ -62,10 +60,11 @@ fn whole_vectors<S: Simd, V: SimdBase<S>>(keys: &mut [V::Element], pivot: V) -> 
 #[inline(always)]
 fn load_burst<S: Simd, V: SimdBase<S>>(like: V, keys: &[V::Element]) -> [V; BURST] {
     let keys = &keys[..BURST * V::LEN];
-    array::from_fn(
-        #[inline(always)]
-        |index| V::from_slice(like.token(), &keys[index * V::LEN..][..V::LEN]),
-    )
+    let mut vectors = [like; BURST];
+    for (vector, keys) in vectors.iter_mut().zip(keys.chunks_exact(V::LEN)) {
+        *vector = V::from_slice(like.token(), keys);
+    }
+    vectors
 }
 
 /// The borders in: low keys, gap, unread keys, gap, high keys.
