@@ -75,19 +75,16 @@ fn wide_strip<S: Simd, T: Lane>(
                 *sums += terms * a.at(row, step);
             }
         }
-        for (row, sums) in (first..a.rows()).zip(sums) {
+        for (row, sums) in (first..a.rows()).zip(&sums) {
             deliver(sums.as_slice(), &mut out.row(row)[column..][..b.columns()], adding);
         }
     }
 }
 
 /// The last few elements of the data, filled up with zeros.
-#[cold]
-#[inline(never)]
+#[inline(always)]
 fn padded<S: Simd, T: Lane>(simd: S, rest: &[T]) -> T::Vector<S> {
-    let mut terms = T::Vector::splat(simd, T::zeroed());
-    terms.as_mut_slice()[..rest.len()].copy_from_slice(rest);
-    terms
+    T::Vector::from_fn(simd, |lane| rest.get(lane).copied().unwrap_or_default())
 }
 
 /// Whether `dots` can take this product, and its vectors would be full.
@@ -106,7 +103,12 @@ fn dots_with<S: Simd, T: Lane>(simd: S, a: Matrix<T>, b: Matrix<T>, out: &mut Ti
     let is_swapped = a.rows() < b.columns();
     let (long, short) = if is_swapped { (b.transposed(), a) } else { (a, b.transposed()) };
     for first in (0..long.rows()).step_by(STREAMS) {
-        let streams = array::from_fn(|offset| long.row((first + offset).min(long.rows() - 1)));
+        let mut streams = [long.row(long.rows() - 1); STREAMS];
+        for (offset, stream) in streams.iter_mut().enumerate() {
+            if first + offset < long.rows() {
+                *stream = long.row(first + offset);
+            }
+        }
         for other in 0..short.rows() {
             let sums = dot_each(simd, &streams, short.row(other));
             for (index, sum) in (first..long.rows()).zip(sums) {
