@@ -30,6 +30,9 @@ pub enum Error {
     #[error("index {index} is out of range for an axis of length {len}")]
     Index { index: i128, len: usize },
 
+    #[error("{subscript} is out of range for an axis of length {len}")]
+    Range { subscript: String, len: usize },
+
     /// Subscripts that do not suit the array, for another reason than their values.
     #[error("{0}")]
     Subscripts(String),
@@ -41,10 +44,16 @@ pub enum Error {
     OutsideStorage,
 
     #[error("{operation} is not defined for {dtype}")]
-    Unsupported { operation: &'static str, dtype: DType },
+    Unsupported { operation: String, dtype: DType },
 
     #[error("cannot cast {from} to {to}")]
     Cast { from: DType, to: DType },
+
+    #[error("the absolute value of {0}::MIN does not fit the type")]
+    AbsOverflow(DType),
+
+    #[error("min is greater than max")]
+    CrossedBounds,
 
     #[error("divided by 0")]
     ZeroDivision,

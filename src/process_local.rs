@@ -36,7 +36,8 @@ impl<T: Default + Send + Sync> ProcessLocal<T> {
     #[cold]
     fn replace(&self, stale: *mut Stamped<T>) {
         count_forks();
-        let fresh = Box::leak(Box::new(Stamped { forks: FORKS.load(Ordering::Relaxed), value: T::default() }));
+        let fresh =
+            Box::leak(Box::new(Stamped { forks: FORKS.load(Ordering::Relaxed), value: T::default() }));
         // Losing the race leaks one empty value, and the winner's serves as well.
         let _ = self.current.compare_exchange(stale, fresh, Ordering::AcqRel, Ordering::Acquire);
     }

@@ -103,6 +103,25 @@ impl Buffer {
         unsafe { std::slice::from_raw_parts(self.as_ptr(), self.len) }
     }
 
+    /// Overwrites a few bytes, to which the caller holds no reference.
+    #[inline]
+    pub(crate) fn write(&self, offset: usize, bytes: &[u8]) {
+        assert!(self.is_writable() && offset <= self.len && bytes.len() <= self.len - offset);
+        // SAFETY: the bytes lie inside the buffer, which is writable.
+        unsafe { self.as_ptr().add(offset).copy_from(bytes.as_ptr(), bytes.len()) };
+    }
+
+    pub fn duplicate(&self) -> Result<Self> {
+        let mut copy = Self::new(self.len)?;
+        let source = self.bytes();
+        let (words, rest) = copy.bytes_mut().as_chunks_mut::<8>();
+        rest.copy_from_slice(&source[8 * words.len()..]);
+        threads::for_each_chunk(words, 1, |start, chunk| {
+            chunk.copy_from_slice(&source.as_chunks().0[start..][..chunk.len()]);
+        })?;
+        Ok(copy)
+    }
+
     #[inline]
     pub fn bytes_mut(&mut self) -> &mut [u8] {
         assert!(self.is_writable());

@@ -57,7 +57,11 @@ pub fn for_each_item<T: Send>(items: Vec<T>, work: usize, run: impl Fn(T) + Sync
 }
 
 /// Calls `run(start, chunk)` on consecutive chunks of `values`, each element costing `cost` additions.
-pub fn for_each_chunk<T: Send>(values: &mut [T], cost: usize, run: impl Fn(usize, &mut [T]) + Sync) -> Result<()> {
+pub fn for_each_chunk<T: Send>(
+    values: &mut [T],
+    cost: usize,
+    run: impl Fn(usize, &mut [T]) + Sync,
+) -> Result<()> {
     let len = (WORK_PER_TASK / cost.max(1)).max(1);
     if values.len() <= len {
         run(0, values);

@@ -51,7 +51,8 @@ fn workers() -> Option<Arc<ThreadPool>> {
     let wanted = count().saturating_sub(1).max(1);
     let mut pool = lock(WORKERS.get());
     if pool.as_ref().is_none_or(|pool| pool.current_num_threads() != wanted) {
-        let builder = ThreadPoolBuilder::new().num_threads(wanted).thread_name(|index| format!("rumo-{index}"));
+        let builder =
+            ThreadPoolBuilder::new().num_threads(wanted).thread_name(|index| format!("rumo-{index}"));
         *pool = builder.build().ok().map(Arc::new);
     }
     pool.clone()

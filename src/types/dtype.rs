@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use half::{bf16, f16};
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum DType {
     Bit,
@@ -150,6 +152,17 @@ impl DType {
         }
     }
 
+    /// The least positive normal value, the greatest value and the epsilon of a float, or of its parts.
+    pub fn float_limits(self) -> Option<[f64; 3]> {
+        match self.real() {
+            Self::HFloat => Some([f16::MIN_POSITIVE, f16::MAX, f16::EPSILON].map(f64::from)),
+            Self::BFloat => Some([bf16::MIN_POSITIVE, bf16::MAX, bf16::EPSILON].map(f64::from)),
+            Self::SFloat => Some([f32::MIN_POSITIVE, f32::MAX, f32::EPSILON].map(f64::from)),
+            Self::DFloat => Some([f64::MIN_POSITIVE, f64::MAX, f64::EPSILON]),
+            _ => None,
+        }
+    }
+
     /// The type of positions among `len` elements.
     pub fn for_positions(len: usize) -> Self {
         if len <= 1 << 31 { Self::Int32 } else { Self::Int64 }
@@ -166,9 +179,21 @@ impl DType {
         match (low.kind(), high.kind()) {
             (Kind::Float, Kind::Float) if low.size() == high.size() => Self::SFloat,
             (Kind::Float, Kind::Complex) if low == Self::DFloat => Self::DComplex,
+            // `Int8` alone makes room for every value of a larger unsigned type.
+            (Kind::Unsigned, Kind::Signed) if high == Self::Int8 && low != Self::UInt8 => {
+                Self::signed_of_size(2 * low.size())
+            }
             (Kind::Unsigned, Kind::Signed) => Self::signed_of_size(low.size().max(high.size())),
             (a, b) if a == b && low.size() > high.size() => low,
             _ => high,
+        }
+    }
+
+    /// Whether arrays of this type convert to `other`. Only complex numbers refuse to lose a part.
+    pub fn casts_to(self, other: Self) -> bool {
+        match (self.kind(), other.kind()) {
+            (Kind::Object | Kind::Record, _) | (_, Kind::Object | Kind::Record) => self == other,
+            (from, to) => from != Kind::Complex || to == Kind::Complex,
         }
     }
 

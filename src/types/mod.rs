@@ -6,4 +6,5 @@ mod scalar;
 
 pub use dtype::{DType, Kind};
 pub use element::{Bit, Element, Word};
-pub use scalar::Scalar;
+pub(crate) use element::{with_element, with_word};
+pub use scalar::{Cell, Scalar};

@@ -122,12 +122,12 @@ op "clip",
    example: "Rumo::Int32[1, 5, 9].clip(2, 8) # => [2, 5, 8]"
 
 op "maximum",
-   scope: :class, sig: "(operand one, operand other, ?nan: boolish) -> untyped", rust: "elementwise::maximum",
+   scope: :class, sig: "(operand one, operand other, ?nan: boolish) -> untyped", rust: "elementwise::extremum(Op::Max, Op::MaxOrNan)",
    doc: "The larger of each pair. NaN loses to a number, unless `nan:` is true.",
    example: "Rumo::DFloat.maximum([1, 5, Float::NAN], 3) # => [3.0, 5.0, 3.0]"
 
 op "minimum",
-   scope: :class, sig: "(operand one, operand other, ?nan: boolish) -> untyped", rust: "elementwise::minimum",
+   scope: :class, sig: "(operand one, operand other, ?nan: boolish) -> untyped", rust: "elementwise::extremum(Op::Min, Op::MinOrNan)",
    doc: "The smaller of each pair. NaN loses to a number, unless `nan:` is true.",
    example: "Rumo::Int32.minimum([1, 5], [4, 2]) # => [1, 2]"
 
@@ -169,7 +169,7 @@ op "im",
    example: "Rumo::DComplex[1 + 2i].im # => [-2.0 + 1.0i]"
 
 op "set_real",
-   aliases: %w[real=], sig: "(operand parts) -> untyped", rust: "elementwise::set_real",
+   aliases: %w[real=], sig: "(operand parts) -> untyped", rust: "elementwise::set_part(0)",
    doc: "Overwrites the real parts.",
    example: <<~RUBY
      z = Rumo::DComplex[1 + 2i]
@@ -178,7 +178,7 @@ op "set_real",
    RUBY
 
 op "set_imag",
-   aliases: %w[imag=], sig: "(operand parts) -> untyped", rust: "elementwise::set_imag",
+   aliases: %w[imag=], sig: "(operand parts) -> untyped", rust: "elementwise::set_part(1)",
    doc: "Overwrites the imaginary parts.",
    example: <<~RUBY
      z = Rumo::DComplex[1 + 2i]

@@ -70,12 +70,12 @@ op "inplace",
    RUBY
 
 op "inplace!",
-   sig: "() -> self", rust: "attributes::inplace_in_place",
+   sig: "() -> self", rust: "attributes::set_inplace(true)",
    doc: "Marks the array itself as in place.",
    example: "Rumo::Int32[1, 2].inplace!.inplace? # => true"
 
 op "out_of_place!",
-   aliases: %w[not_inplace!], sig: "() -> self", rust: "attributes::out_of_place_in_place",
+   aliases: %w[not_inplace!], sig: "() -> self", rust: "attributes::set_inplace(false)",
    doc: "Takes the mark off.",
    example: "Rumo::Int32[1, 2].inplace.out_of_place!.inplace? # => false"
 

@@ -42,7 +42,7 @@ op "coerce_cast",
 section "Iterating", "Elements come in row-major order. Without a block, each returns an Enumerator.", on: :all
 
 op "each",
-   sig: ["() { (element) -> void } -> self", "() -> Enumerator[element, self]"], rust: "iterate::each",
+   sig: ["() { (element) -> void } -> self", "() -> Enumerator[element, self]"], rust: "iterate::each(false)",
    doc: "Yields every element.",
    example: <<~RUBY
      seen = []
@@ -52,7 +52,7 @@ op "each",
 
 op "each_with_index",
    sig: ["() { (element, *Integer) -> void } -> self", "() -> Enumerator[Array[untyped], self]"],
-   rust: "iterate::each_with_index",
+   rust: "iterate::each(true)",
    doc: "Yields every element, followed by its position on each axis.",
    example: <<~RUBY
      seen = []
@@ -61,13 +61,13 @@ op "each_with_index",
    RUBY
 
 op "map",
-   on: :numbers, sig: ["() { (element) -> untyped } -> self", "() -> Enumerator[element, self]"], rust: "iterate::map",
+   on: :numbers, sig: ["() { (element) -> untyped } -> self", "() -> Enumerator[element, self]"], rust: "iterate::map(false)",
    doc: "An array of the block's results, with the receiver's type and shape.",
    example: "Rumo::Int32[12, 18].map { |x| x.gcd(8) } # => [4, 2]"
 
 op "map_with_index",
    on: :numbers, sig: ["() { (element, *Integer) -> untyped } -> self", "() -> Enumerator[Array[untyped], self]"],
-   rust: "iterate::map_with_index",
+   rust: "iterate::map(true)",
    doc: "Like `map`, with the position on each axis after the element.",
    example: "Rumo::Int32[5, 5, 5].map_with_index { |x, i| x * i } # => [0, 5, 10]"
 
@@ -130,12 +130,12 @@ op "swap_byte",
    example: "Rumo::UInt16[1].swap_byte.to_binary.bytes # => [0, 1]"
 
 op "to_swapped",
-   rust: "binary::to_swapped",
+   rust: "binary::to_order(true)",
    doc: "The array in the byte order that is not the processor's.",
    example: "Rumo::UInt16[1].to_swapped.byte_swapped? # => true"
 
 op "to_host",
-   rust: "binary::to_host",
+   rust: "binary::to_order(false)",
    doc: "The array in the processor's byte order.",
    example: "Rumo::UInt16[1].swap_byte.to_host # => [1]"
 
@@ -150,11 +150,11 @@ op "to_vacs",
    example: "Rumo::UInt16[1].to_vacs.to_binary.bytes # => [1, 0]"
 
 op "byte_swapped?",
-   aliases: %w[network_order?], sig: "() -> bool", rust: "binary::is_byte_swapped",
+   aliases: %w[network_order?], sig: "() -> bool", rust: "binary::has_order(true)",
    doc: "Whether the bytes are swapped.",
    example: "Rumo::UInt16[1].byte_swapped? # => false"
 
 op "host_order?",
-   aliases: %w[little_endian? vacs_order?], sig: "() -> bool", rust: "binary::is_host_order",
+   aliases: %w[little_endian? vacs_order?], sig: "() -> bool", rust: "binary::has_order(false)",
    doc: "Whether the bytes are in the processor's order.",
    example: "Rumo::UInt16[1].host_order? # => true"

@@ -18,7 +18,7 @@ op "zeros",
    example: "Rumo::Int32.zeros(2, 3) # => [[0, 0, 0], [0, 0, 0]]"
 
 op "ones",
-   sig: "(*shape shape) -> instance", rust: "construct::ones",
+   sig: "(*shape shape) -> instance", rust: "construct::filled(1)",
    doc: "An array of ones.",
    example: "Rumo::DFloat.ones(2) # => [1.0, 1.0]"
 
@@ -113,7 +113,7 @@ op "rand_norm",
    example: "Rumo::DFloat.new(10_000).rand_norm(50, 2).mean.round # => 50"
 
 op "srand",
-   on: :narray, scope: :class, sig: "(?Integer seed) -> Integer", rust: "random::srand",
+   on: :narray, scope: :class, sig: "(?Integer seed) -> nil", rust: "random::srand",
    doc: "Restarts the generator from `seed`, or from an unpredictable one, and returns the previous seed.",
    example: <<~RUBY
      Rumo::NArray.srand(42)

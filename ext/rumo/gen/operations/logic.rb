@@ -107,27 +107,27 @@ reduction = "(*axes axes, ?axis: axes?, ?keepdims: boolish, ?nan: boolish, ?out:
 section "Counting", "These take axes and keywords as the [reductions](reductions.md) do.", on: :bit, sig: reduction
 
 op "count_true",
-   aliases: %w[count count_1], rust: "reduce::reduce(Reduction::CountTrue)",
+   aliases: %w[count count_1], rust: "reduce::count(Reduction::CountTrue)",
    doc: "The number of ones.",
    example: "Rumo::Bit[[1, 1], [0, 1]].count_true(axis: 1) # => [2, 1]"
 
 op "count_false",
-   aliases: %w[count_0], rust: "reduce::reduce(Reduction::CountFalse)",
+   aliases: %w[count_0], rust: "reduce::count(Reduction::CountFalse)",
    doc: "The number of zeros.",
    example: "Rumo::Bit[1, 0, 0].count_false # => 2"
 
 op "all?",
-   rust: "reduce::reduce(Reduction::All)",
+   rust: "reduce::test(Reduction::All)",
    doc: "Whether every element is 1, which is false of an empty array. Along an axis it gives a `Bit`.",
    example: "Rumo::Bit[[1, 1], [0, 1]].all?(axis: 1) # => [1, 0]"
 
 op "any?",
-   rust: "reduce::reduce(Reduction::Any)",
+   rust: "reduce::test(Reduction::Any)",
    doc: "Whether some element is 1.",
    example: "Rumo::Bit[0, 1].any? # => true"
 
 op "none?",
-   rust: "reduce::reduce(Reduction::None)",
+   rust: "reduce::test(Reduction::None)",
    doc: "Whether no element is 1.",
    example: "Rumo::Bit[0, 1].none? # => false"
 

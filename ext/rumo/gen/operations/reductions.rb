@@ -45,12 +45,12 @@ op "mulsum",
    example: "Rumo::Int32[1, 2, 3].mulsum(Rumo::Int32[4, 5, 6]) # => 32"
 
 op "cumsum",
-   sig: "(#{along}) -> self", rust: "reduce::cumsum",
+   sig: "(#{along}) -> self", rust: "reduce::scan(false)",
    doc: "The running sums, in an array of the same shape.",
    example: "Rumo::Int32[[1, 2], [3, 4]].cumsum # => [[1, 3], [6, 10]]"
 
 op "cumprod",
-   sig: "(#{along}) -> self", rust: "reduce::cumprod",
+   sig: "(#{along}) -> self", rust: "reduce::scan(true)",
    doc: "The running products, in an array of the same shape.",
    example: "Rumo::Int32[[1, 2], [3, 4]].cumprod(axis: 1) # => [[1, 2], [3, 12]]"
 

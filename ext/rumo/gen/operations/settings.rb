@@ -68,12 +68,12 @@ op "explain",
 section "Printing", on: :narray, scope: :class
 
 op "inspect_rows",
-   sig: "() -> Integer?", rust: "text::inspect_rows",
+   sig: "() -> Integer?", rust: "text::limit(&text::ROWS)",
    doc: "The most rows that `inspect` shows, or `nil` for no limit.",
    example: "Rumo::NArray.inspect_rows # => 20"
 
 op "inspect_rows=",
-   sig: "(Integer? rows) -> void", rust: "text::set_inspect_rows",
+   sig: "(Integer? rows) -> void", rust: "text::set_limit(&text::ROWS)",
    doc: "Sets that number of rows.",
    example: <<~RUBY
      Rumo::NArray.inspect_rows = 5
@@ -81,12 +81,12 @@ op "inspect_rows=",
    RUBY
 
 op "inspect_cols",
-   sig: "() -> Integer?", rust: "text::inspect_cols",
+   sig: "() -> Integer?", rust: "text::limit(&text::COLUMNS)",
    doc: "The most characters in a line of `inspect`, or `nil` for no limit.",
    example: "Rumo::NArray.inspect_cols # => 80"
 
 op "inspect_cols=",
-   sig: "(Integer? characters) -> void", rust: "text::set_inspect_cols",
+   sig: "(Integer? characters) -> void", rust: "text::set_limit(&text::COLUMNS)",
    doc: "Sets that number of characters.",
    example: <<~RUBY
      Rumo::NArray.inspect_cols = 120

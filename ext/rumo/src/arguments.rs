@@ -1,0 +1,89 @@
+//! Arguments that are not elements: counts, shapes, axes and ranges.
+
+use magnus::{RArray, Value, prelude::*};
+use rumo_core::error::Error as Core;
+use rumo_core::indexing::Range;
+use rumo_core::layout::{AxisSet, MAX_DIMENSIONS, Shape, resolve_axis};
+
+use crate::call::Call;
+use crate::classes::Fault;
+use crate::error::{Error, Result};
+use crate::interpreter::{NArray, ruby, values};
+
+#[inline]
+pub fn narray(given: Value) -> Result<NArray> {
+    NArray::from_value(given)
+        .ok_or_else(|| Error::wrong_type(format!("expected an NArray, not {}", values::class_name(given))))
+}
+
+#[inline]
+pub fn integer(given: Value) -> Result<i64> {
+    values::fixnum(given).map_or_else(|| Ok(values::to_integer(given, true)? as i64), Ok)
+}
+
+#[inline]
+pub fn count(given: Value) -> Result<usize> {
+    let number = integer(given)?;
+    usize::try_from(number).map_err(|_| Error::argument(format!("size must be non-negative, not {number}")))
+}
+
+/// Lengths given one by one, or as a single Array.
+pub fn shape(given: &[Value]) -> Result<Shape> {
+    match given {
+        &[only] if RArray::from_value(only).is_some() => lengths(values::entries(RArray::try_convert(only)?)),
+        _ => lengths(given.iter().copied()),
+    }
+}
+
+fn lengths(given: impl ExactSizeIterator<Item = Value>) -> Result<Shape> {
+    if given.len() > MAX_DIMENSIONS {
+        return Err(Error::argument(
+            Core::TooManyDimensions { ndim: given.len(), limit: MAX_DIMENSIONS }.to_string(),
+        ));
+    }
+    given.map(count).collect()
+}
+
+pub fn axis(given: Value, ndim: usize) -> Result<usize> {
+    Ok(resolve_axis(integer(given)?, ndim)?)
+}
+
+/// The axes that `positional` or the keyword `axis:` names; `unnamed` if neither does, and all if that is none.
+#[inline]
+pub fn axes(call: &Call, positional: &[Value], ndim: usize, unnamed: AxisSet) -> Result<AxisSet> {
+    let named = match (call.keyword("axis").filter(|axis| axis.to_bool()), positional) {
+        (None, []) => unnamed,
+        (None, _) => positional.iter().try_fold(AxisSet::NONE, |axes, &given| add_axes(axes, given, ndim))?,
+        (Some(given), []) => add_axes(AxisSet::NONE, given, ndim)?,
+        _ => return Err(Error::argument("give axes as arguments or with the keyword axis:, not both")),
+    };
+    Ok(if named == AxisSet::NONE { AxisSet::ALL } else { named })
+}
+
+fn add_axes(axes: AxisSet, given: Value, ndim: usize) -> Result<AxisSet> {
+    let add = |axes: AxisSet, given: Value| match values::fixnum(given) {
+        Some(axis) => Ok(axes.with(resolve_axis(axis, ndim)?)),
+        None => match range(given)? {
+            Some(range) => Ok(range.within(ndim)?.indices().fold(axes, AxisSet::with)),
+            None => Err(Error::fault(Fault::Dimension, format!("{} is not an axis", given.inspect()))),
+        },
+    };
+    match RArray::from_value(given) {
+        Some(list) => values::entries(list).try_fold(axes, add),
+        None => add(axes, given),
+    }
+}
+
+/// A Range or arithmetic sequence of indices.
+pub fn range(given: Value) -> Result<Option<Range>> {
+    let Some(sequence) = values::as_sequence(given)? else { return Ok(None) };
+    if !sequence.step.is_kind_of(ruby().class_integer()) {
+        return Err(Error::argument(format!(
+            "the step of a range must be an Integer, not {}",
+            sequence.step.inspect()
+        )));
+    }
+    let bound = |bound: Value| (!bound.is_nil()).then(|| integer(bound)).transpose();
+    let (first, last) = (bound(sequence.first)?, bound(sequence.last)?);
+    Ok(Some(Range { first, last, excludes_last: sequence.excludes_last, step: integer(sequence.step)? }))
+}

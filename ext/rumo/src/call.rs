@@ -1,0 +1,138 @@
+//! One call from Ruby, checked against its row in the table of operations.
+
+use std::sync::OnceLock;
+
+use magnus::value::Opaque;
+use magnus::{RClass, RHash, Ruby, Value, prelude::*};
+use rumo_core::types::DType;
+
+use crate::classes;
+use crate::error::{Error, Result};
+use crate::interpreter::{NArray, ruby, values};
+use crate::tables::{OPERATIONS, Operation};
+
+const MOST_KEYWORDS: usize = 10;
+
+/// The Symbols of each operation's keywords, so that a call only has to look them up.
+static KEYWORDS: OnceLock<Vec<Vec<Opaque<Value>>>> = OnceLock::new();
+
+pub fn intern_keywords(ruby: &Ruby) {
+    let intern = |operation: &Operation| {
+        assert!(operation.keywords.len() <= MOST_KEYWORDS);
+        operation.keywords.iter().map(|&name| ruby.sym_new(name).as_value().into()).collect()
+    };
+    KEYWORDS.get_or_init(|| OPERATIONS.iter().map(intern).collect());
+}
+
+pub struct Call<'a> {
+    number: usize,
+    operation: &'static Operation,
+    pub receiver: Value,
+    /// The positional arguments. As many are there as the operation requires.
+    pub arguments: &'a [Value],
+    /// In the order of the operation's keywords, with nil for those that were not given.
+    keywords: Option<[Value; MOST_KEYWORDS]>,
+}
+
+impl<'a> Call<'a> {
+    #[inline]
+    pub fn new(number: usize, receiver: Value, arguments: &'a [Value]) -> Result<Self> {
+        let operation = &OPERATIONS[number];
+        let mut call = Self { number, operation, receiver, arguments, keywords: None };
+        if !operation.keywords.is_empty()
+            && let Some((&last, positional)) = arguments.split_last()
+            && let Some(hash) = RHash::from_value(last).filter(|_| values::keywords_given())
+        {
+            call.arguments = positional;
+            call.keywords = Some(call.read_keywords(hash)?);
+        }
+        if !(operation.required..=operation.most).contains(&call.arguments.len()) {
+            return Err(call.wrong_count());
+        }
+        Ok(call)
+    }
+
+    fn read_keywords(&self, hash: RHash) -> Result<[Value; MOST_KEYWORDS]> {
+        let symbols = KEYWORDS.get().map_or(&[][..], |all| &all[self.number]);
+        let mut found = [values::nil(); MOST_KEYWORDS];
+        let mut unread = hash.len();
+        for (slot, &symbol) in found.iter_mut().zip(symbols) {
+            if unread > 0
+                && let Some(value) = values::lookup(hash, ruby().get_inner(symbol))
+            {
+                (*slot, unread) = (value, unread - 1);
+            }
+        }
+        if unread == 0 {
+            return Ok(found);
+        }
+        let is_unknown =
+            |key: &Value| !symbols.iter().any(|&symbol| values::is_same(ruby().get_inner(symbol), *key));
+        let unknown: Vec<_> =
+            values::entries(hash.funcall("keys", ())?).filter(is_unknown).map(Value::inspect).collect();
+        Err(Error::argument(format!("unknown keyword: {}", unknown.join(", "))))
+    }
+
+    #[cold]
+    fn wrong_count(&self) -> Error {
+        let expected = match (self.operation.required, self.operation.most) {
+            (least, usize::MAX) => format!("{least}+"),
+            (least, most) if least == most => least.to_string(),
+            (least, most) => format!("{least}..{most}"),
+        };
+        Error::argument(format!(
+            "wrong number of arguments (given {}, expected {expected})",
+            self.arguments.len()
+        ))
+    }
+
+    #[inline]
+    pub fn run(&self) -> Result<Value> {
+        (self.operation.run)(self)
+    }
+
+    pub fn name(&self) -> &'static str {
+        self.operation.name
+    }
+
+    /// An optional argument, unless it is missing or nil.
+    #[inline]
+    pub fn optional(&self, position: usize) -> Option<Value> {
+        self.arguments.get(position).copied().filter(|value| !value.is_nil())
+    }
+
+    /// A keyword's value, unless it is missing or nil.
+    #[inline]
+    pub fn keyword(&self, name: &str) -> Option<Value> {
+        let given = self.keywords.as_ref()?;
+        let position = self.operation.keywords.iter().position(|&known| known == name)?;
+        Some(given[position]).filter(|value| !value.is_nil())
+    }
+
+    #[inline]
+    pub fn flag(&self, name: &str) -> bool {
+        self.keyword(name).is_some_and(Value::to_bool)
+    }
+
+    pub fn has_keywords(&self) -> bool {
+        self.keywords.is_some()
+    }
+
+    /// The receiver of an instance method.
+    #[inline]
+    pub fn this(&self) -> Result<NArray> {
+        crate::arguments::narray(self.receiver)
+    }
+
+    /// The receiver of a class method.
+    #[inline]
+    pub fn class(&self) -> Result<RClass> {
+        Ok(RClass::try_convert(self.receiver)?)
+    }
+
+    /// The element type of the receiver of a class method.
+    #[inline]
+    pub fn class_type(&self) -> Result<DType> {
+        classes::element_type(self.class()?)
+    }
+}

@@ -1,0 +1,5 @@
+//! exports
+
+pub fn register(_ruby: &magnus::Ruby) -> Result<(), magnus::Error> {
+    Ok(())
+}

@@ -1,0 +1,71 @@
+//! Ruby as the engine's host: its lock, its interrupts and its collector.
+
+use std::ffi::c_void;
+use std::ptr::{from_mut, from_ref, null_mut};
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use rumo_core::error::{Error, Result};
+use rumo_core::host::Host;
+
+pub struct Interpreter;
+
+/// The exception or `throw` that stopped the engine, on its way through it.
+pub struct Interruption(pub magnus::Error);
+
+// SAFETY: the engine hands it straight back to the thread that made it, and runs no Ruby code meanwhile.
+unsafe impl Send for Interruption {}
+// SAFETY: as above.
+unsafe impl Sync for Interruption {}
+
+impl Host for Interpreter {
+    fn run_unlocked(&self, mut work: &mut (dyn FnMut() + Send), stop: &AtomicBool) {
+        unsafe extern "C" fn run(work: *mut c_void) -> *mut c_void {
+            // SAFETY: this is the pointer to `work` that is passed below, and it outlives the call.
+            unsafe { (*work.cast::<&mut (dyn FnMut() + Send)>())() };
+            null_mut()
+        }
+
+        unsafe extern "C" fn ask_to_stop(stop: *mut c_void) {
+            // SAFETY: this is the pointer to `stop`, which outlives the call.
+            unsafe { &*stop.cast::<AtomicBool>() }.store(true, Ordering::Relaxed);
+        }
+
+        let flags = rb_sys::RB_NOGVL_INTR_FAIL | rb_sys::RB_NOGVL_UBF_ASYNC_SAFE;
+        let (work, stop) = (from_mut(&mut work).cast(), from_ref(stop).cast_mut().cast());
+        // SAFETY: the engine's work touches no Ruby object and lets no panic out. The first flag keeps
+        // Ruby from raising here, and a store to an atomic is safe in a signal handler, as the second claims.
+        unsafe { rb_sys::rb_nogvl(Some(run), work, Some(ask_to_stop), stop, flags as i32) };
+    }
+
+    fn poll_interrupts(&self) -> Result<()> {
+        let check = || {
+            // SAFETY: whatever this raises is caught around it.
+            unsafe { rb_sys::rb_thread_check_ints() };
+            rb_sys::Qnil.into()
+        };
+        magnus::rb_sys::protect(check)
+            .map(drop)
+            .map_err(|reason| Error::Interrupted(Box::new(Interruption(reason))))
+    }
+
+    fn report_memory(&self, freed: usize, wanted: usize) {
+        /// Ruby's own allocations come often enough to act on smaller amounts.
+        const NOTICEABLE: usize = 16 * 1024;
+        // SAFETY: these may collect garbage, but run no Ruby code.
+        unsafe {
+            if freed > 0 {
+                rb_sys::rb_gc_adjust_memory_usage(-(freed as isize) as _);
+            }
+            rb_sys::rb_gc_adjust_memory_usage(wanted as _);
+            if wanted >= NOTICEABLE {
+                // Only an allocation of its own makes Ruby compare the total with its limit.
+                rb_sys::ruby_xfree(rb_sys::ruby_xmalloc(1));
+            }
+        }
+    }
+
+    fn collect_garbage(&self) {
+        // SAFETY: this leaves finalizers for later, and so runs no Ruby code.
+        unsafe { rb_sys::rb_gc() };
+    }
+}

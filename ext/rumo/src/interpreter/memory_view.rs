@@ -1,0 +1,5 @@
+//! memory_view
+
+pub fn register(_ruby: &magnus::Ruby) -> Result<(), magnus::Error> {
+    Ok(())
+}

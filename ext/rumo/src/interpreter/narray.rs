@@ -1,0 +1,363 @@
+//! The Ruby object that holds an array.
+
+use std::ffi::{CStr, c_void};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
+
+use magnus::rb_sys::{AsRawValue, FromRawValue};
+use magnus::{RClass, Value, prelude::*};
+use rb_sys::rbimpl_typeddata_flags::{
+    RUBY_TYPED_FREE_IMMEDIATELY, RUBY_TYPED_FROZEN_SHAREABLE, RUBY_TYPED_WB_PROTECTED,
+};
+use rb_sys::{VALUE, rb_data_type_t};
+use rumo_core::array::{Array, Storage};
+use rumo_core::layout::{Axis, AxisSet, Layout};
+use rumo_core::types::{DType, Scalar};
+
+use super::boundary::guarded;
+use super::values::{class_of, keep_alive, nil};
+use crate::classes;
+use crate::error::{Error, Result};
+
+/// What Numo's C extensions read at the start of the wrapped struct.
+#[repr(C)]
+struct Header {
+    ndim: u8,
+    kind: u8,
+    byte_order: AtomicU8,
+    mode: AtomicU8,
+    element_size: u16,
+    size: usize,
+    shape: *const usize,
+    reduce: VALUE,
+}
+
+const OWNER: u8 = 1;
+const VIEW: u8 = 2;
+const SWAPPED: u8 = 1;
+const INPLACE: u8 = 2;
+
+#[repr(C)]
+struct Wrapper {
+    header: Header,
+    array: Array,
+    /// The object whose storage a view shows, or nil. Freezing it also protects the view.
+    base: Value,
+    /// The integer that `coerce` could not fit into this array, or nil.
+    origin: Value,
+    is_read_only: bool,
+    marked_axes: AxisSet,
+    /// Storage that an `RObject` had before it was initialised again. A call under way may still read it.
+    retired: Vec<Arc<Storage>>,
+}
+
+struct DataType(rb_data_type_t);
+
+// SAFETY: its pointers lead to immutable statics.
+unsafe impl Sync for DataType {}
+
+impl DataType {
+    const fn new(name: &'static CStr, flags: VALUE) -> Self {
+        // SAFETY: all-zero is a valid value of this C struct, whose other fields differ between Rubies.
+        let mut data_type: rb_data_type_t = unsafe { std::mem::zeroed() };
+        data_type.wrap_struct_name = name.as_ptr();
+        data_type.function.dmark = Some(mark);
+        data_type.function.dfree = Some(free);
+        data_type.function.dsize = Some(memory_size);
+        data_type.flags = flags | RUBY_TYPED_FREE_IMMEDIATELY as VALUE;
+        Self(data_type)
+    }
+}
+
+/// Its references are all set before the object exists, so it needs no write barrier.
+static NUMBERS: DataType =
+    DataType::new(c"Rumo::NArray", RUBY_TYPED_FROZEN_SHAREABLE as VALUE | RUBY_TYPED_WB_PROTECTED as VALUE);
+static OBJECTS: DataType = DataType::new(c"Rumo::RObject", 0);
+
+unsafe extern "C" fn mark(data: *mut c_void) {
+    // SAFETY: Ruby passes the pointer that the object was made with.
+    let wrapper = unsafe { &*data.cast::<Wrapper>() };
+    // SAFETY: only values that the wrapper has kept alive until now are passed. Marking also pins them.
+    let keep = |object: VALUE| unsafe { rb_sys::rb_gc_mark(object) };
+    keep(wrapper.base.as_raw());
+    keep(wrapper.origin.as_raw());
+    if wrapper.array.dtype() == DType::RObject {
+        // A view leaves the elements to its base, or many views would each mark them all.
+        let own = wrapper.base.is_nil().then(|| wrapper.array.storage());
+        for buffer in own.into_iter().chain(&wrapper.retired).filter_map(|storage| storage.buffer()) {
+            bytemuck::cast_slice::<u8, VALUE>(buffer.bytes()).iter().copied().for_each(keep);
+        }
+    }
+}
+
+unsafe extern "C" fn free(data: *mut c_void) {
+    // SAFETY: Ruby passes the box that the object was made with, once.
+    drop(unsafe { Box::from_raw(data.cast::<Wrapper>()) });
+}
+
+unsafe extern "C" fn memory_size(data: *const c_void) -> rb_sys::size_t {
+    // SAFETY: Ruby passes the pointer that the object was made with.
+    let Wrapper { array, base, .. } = unsafe { &*data.cast::<Wrapper>() };
+    let elements =
+        if base.is_nil() && array.storage().is_allocated() { array.size() * array.dtype().size() } else { 0 };
+    let lists =
+        array.layout().dimensions().filter(|(_, axis)| matches!(axis, Axis::List(_))).map(|(len, _)| len);
+    (size_of::<Wrapper>() + elements + lists.sum::<usize>() * size_of::<isize>()) as _
+}
+
+impl Wrapper {
+    #[inline]
+    fn new(array: Array) -> Box<Self> {
+        let header = Header {
+            ndim: 0,
+            kind: OWNER,
+            byte_order: AtomicU8::new(0),
+            mode: AtomicU8::new(0),
+            element_size: 0,
+            size: 0,
+            shape: std::ptr::null(),
+            reduce: super::values::integer(0).as_raw(),
+        };
+        let (base, origin, retired) = (nil(), nil(), Vec::new());
+        Box::new(Self {
+            header,
+            array,
+            base,
+            origin,
+            is_read_only: false,
+            marked_axes: AxisSet::NONE,
+            retired,
+        })
+    }
+
+    #[inline]
+    fn update_header(&mut self) {
+        self.header.ndim = self.array.ndim() as u8;
+        self.header.kind = if self.base.is_nil() { OWNER } else { VIEW };
+        self.header.size = self.array.size();
+        self.header.shape =
+            if self.array.ndim() == 0 { &raw const self.header.size } else { self.array.shape().as_ptr() };
+    }
+
+    #[inline]
+    fn into_object(mut self: Box<Self>, class: RClass) -> NArray {
+        self.update_header();
+        let data_type = if self.array.dtype() == DType::RObject { &OBJECTS } else { &NUMBERS };
+        let wrapper = Box::into_raw(self);
+        // SAFETY: the data type's functions expect a boxed wrapper. Its references are on the caller's stack.
+        let object =
+            unsafe { rb_sys::rb_data_typed_object_wrap(class.as_raw(), wrapper.cast(), &data_type.0) };
+        // SAFETY: Ruby has just made this value.
+        NArray { object: unsafe { Value::from_raw(object) }, wrapper }
+    }
+}
+
+/// A Ruby array object. Like any `Value` it must stay on the stack, where it keeps the object alive.
+pub struct NArray {
+    object: Value,
+    wrapper: *mut Wrapper,
+}
+
+impl Drop for NArray {
+    #[inline]
+    fn drop(&mut self) {
+        keep_alive(self.object);
+    }
+}
+
+impl NArray {
+    #[inline]
+    pub fn from_value(object: Value) -> Option<Self> {
+        let raw = object.as_raw();
+        // SAFETY: each test makes the next read valid.
+        let wrapper = unsafe {
+            let is_typed =
+                rb_sys::RB_TYPE(raw) == rb_sys::ruby_value_type::RUBY_T_DATA && rb_sys::RTYPEDDATA_P(raw);
+            let is_ours = is_typed
+                && [&NUMBERS.0, &OBJECTS.0]
+                    .into_iter()
+                    .any(|ours| std::ptr::eq(rb_sys::RTYPEDDATA_TYPE(raw), ours));
+            is_ours.then(|| rb_sys::RTYPEDDATA_GET_DATA(raw))
+        }?;
+        Some(Self { object, wrapper: wrapper.cast() })
+    }
+
+    /// An object of the array's own class, for an array whose storage no other object has.
+    #[inline]
+    pub fn new(array: Array) -> Self {
+        let class = classes::of_type(array.dtype());
+        Self::of_class(class, array)
+    }
+
+    #[inline]
+    pub fn of_class(class: RClass, array: Array) -> Self {
+        Wrapper::new(array).into_object(class)
+    }
+
+    /// A zero-dimensional array that remembers the integer it stands for.
+    pub fn standing_for(origin: Value, array: Array) -> Self {
+        let mut wrapper = Wrapper::new(array);
+        wrapper.origin = origin;
+        let class = classes::of_type(wrapper.array.dtype());
+        let object = wrapper.into_object(class);
+        keep_alive(origin);
+        object
+    }
+
+    /// An object of the same class and byte order: a view if `array` shares this one's storage.
+    #[inline]
+    pub fn derive(&self, array: Array) -> Self {
+        self.derive_as(class_of(self.object), array)
+    }
+
+    #[inline]
+    pub fn derive_as(&self, class: RClass, array: Array) -> Self {
+        let parent = self.wrapper();
+        let mut wrapper = Wrapper::new(array);
+        wrapper.header.byte_order = AtomicU8::new(parent.header.byte_order.load(Relaxed));
+        let shares = |storage: &Arc<Storage>| Arc::ptr_eq(storage, wrapper.array.storage());
+        if shares(parent.array.storage()) || parent.retired.iter().any(shares) {
+            wrapper.is_read_only = parent.is_read_only || self.object.is_frozen();
+            wrapper.base = if parent.base.is_nil() || !shares(parent.array.storage()) {
+                self.object
+            } else {
+                parent.base
+            };
+        }
+        wrapper.into_object(class)
+    }
+
+    /// The reference must not be held while Ruby code runs, since that may call [`Self::replace`].
+    #[inline]
+    fn wrapper(&self) -> &Wrapper {
+        // SAFETY: the object owns the wrapper, and is alive.
+        unsafe { &*self.wrapper }
+    }
+
+    /// Only an object that is not frozen may change, so no other Ractor is reading it.
+    fn change(&self, change: impl FnOnce(&mut Wrapper)) {
+        assert!(!self.object.is_frozen());
+        // SAFETY: this thread holds its Ractor's lock, and no reference to the wrapper outlives a method here.
+        let wrapper = unsafe { &mut *self.wrapper };
+        change(wrapper);
+        wrapper.update_header();
+    }
+
+    #[inline]
+    pub fn value(&self) -> Value {
+        self.object
+    }
+
+    /// The array as it is now. It stays valid whatever is done to the object afterwards.
+    #[inline]
+    pub fn array(&self) -> Array {
+        self.wrapper().array.clone()
+    }
+
+    #[inline]
+    pub fn dtype(&self) -> DType {
+        self.wrapper().array.dtype()
+    }
+
+    /// Answers a question about the layout without cloning it. `ask` must not allocate or run Ruby code.
+    #[inline]
+    pub fn ask<T>(&self, ask: impl FnOnce(&Layout) -> T + Send) -> T {
+        ask(self.wrapper().array.layout())
+    }
+
+    /// The element at an offset that the layout gave.
+    #[inline]
+    pub fn get(&self, offset: isize) -> Result<Scalar> {
+        // Computing a pending array may run Ruby code, so only that needs a clone.
+        Ok(self.wrapper().array.get_if_ready(offset).map_or_else(|| self.array().get(offset), Ok)?)
+    }
+
+    /// The array, if it may be written through this object.
+    #[inline]
+    pub fn writable(&self) -> Result<Array> {
+        let wrapper = self.wrapper();
+        if wrapper.is_read_only || (!wrapper.base.is_nil() && wrapper.base.is_frozen()) {
+            return Err(frozen());
+        }
+        self.check_not_frozen().map(|()| self.array())
+    }
+
+    #[inline]
+    pub fn check_not_frozen(&self) -> Result<()> {
+        if self.object.is_frozen() { Err(frozen()) } else { Ok(()) }
+    }
+
+    /// Gives the object another layout over the same storage, or else storage of its own.
+    pub fn replace(&self, array: Array) -> Result<()> {
+        self.check_not_frozen()?;
+        assert_eq!(self.dtype() == DType::RObject, array.dtype() == DType::RObject);
+        self.change(|wrapper| {
+            let old = std::mem::replace(&mut wrapper.array, array);
+            if !Arc::ptr_eq(old.storage(), wrapper.array.storage()) {
+                (wrapper.base, wrapper.is_read_only) = (nil(), false);
+                if old.dtype() == DType::RObject && old.size() > 0 {
+                    wrapper.retired.push(old.storage().clone());
+                }
+            }
+            (wrapper.origin, wrapper.marked_axes) = (nil(), AxisSet::NONE);
+        });
+        Ok(())
+    }
+
+    pub fn is_view(&self) -> bool {
+        !self.wrapper().base.is_nil()
+    }
+
+    #[inline]
+    pub fn origin(&self) -> Option<Value> {
+        Some(self.wrapper().origin).filter(|origin| !origin.is_nil())
+    }
+
+    /// The axes that a subscript marked for the next reduction.
+    pub fn marked_axes(&self) -> AxisSet {
+        self.wrapper().marked_axes
+    }
+
+    /// For an object that has just been made.
+    pub fn with_marked_axes(self, axes: AxisSet) -> Self {
+        self.change(|wrapper| wrapper.marked_axes = axes);
+        self
+    }
+
+    #[inline]
+    pub fn is_inplace(&self) -> bool {
+        self.wrapper().header.mode.load(Relaxed) & INPLACE != 0
+    }
+
+    pub fn set_inplace(&self, inplace: bool) {
+        self.wrapper().header.mode.store(if inplace { INPLACE } else { 0 }, Relaxed);
+    }
+
+    pub fn is_byte_swapped(&self) -> bool {
+        self.wrapper().header.byte_order.load(Relaxed) & SWAPPED != 0
+    }
+
+    pub fn set_byte_swapped(&self, swapped: bool) {
+        self.wrapper().header.byte_order.store(if swapped { SWAPPED } else { 0 }, Relaxed);
+    }
+}
+
+#[cold]
+fn frozen() -> Error {
+    Error::runtime("cannot write to frozen NArray.")
+}
+
+/// Makes `allocate` on `class` and its subclasses give an empty array of their type.
+pub fn define_allocator(class: RClass) {
+    unsafe extern "C" fn allocate(class: VALUE) -> VALUE {
+        guarded(|| {
+            // SAFETY: Ruby passes the class.
+            let class = RClass::try_convert(unsafe { Value::from_raw(class) })?;
+            Ok(NArray::of_class(class, Array::unallocated(classes::element_type(class)?, &[0])?)
+                .value()
+                .as_raw())
+        })
+    }
+    // SAFETY: the function has the signature of an allocator.
+    unsafe { rb_sys::rb_define_alloc_func(class.as_raw(), Some(allocate)) };
+}

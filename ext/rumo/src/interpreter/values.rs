@@ -1,0 +1,239 @@
+//! Ruby values: the quick paths, and the calls that magnus does not wrap.
+
+use std::ffi::{c_int, c_long};
+
+use magnus::rb_sys::{AsRawValue, FromRawValue, protect};
+use magnus::value::ReprValue;
+use magnus::{RArray, RClass, RHash, RString, Symbol, Value, prelude::*};
+use rb_sys::VALUE;
+use rumo_core::types::Scalar;
+
+use crate::error::Result;
+
+#[inline]
+fn value(raw: VALUE) -> Value {
+    // SAFETY: callers in this module pass only what Ruby has just given them, or an immediate.
+    unsafe { Value::from_raw(raw) }
+}
+
+/// Calls a C function of Ruby's that may raise.
+#[inline]
+fn protected(function: impl FnOnce() -> VALUE) -> Result<Value> {
+    Ok(value(protect(function)?))
+}
+
+#[inline]
+pub fn nil() -> Value {
+    value(rb_sys::Qnil.into())
+}
+
+#[inline]
+pub fn boolean(truth: bool) -> Value {
+    value(if truth { rb_sys::Qtrue } else { rb_sys::Qfalse }.into())
+}
+
+#[inline]
+pub fn as_boolean(given: Value) -> Option<bool> {
+    [true, false].into_iter().find(|&truth| is_same(given, boolean(truth)))
+}
+
+#[inline]
+pub fn is_same(one: impl ReprValue, other: impl ReprValue) -> bool {
+    one.as_value().as_raw() == other.as_value().as_raw()
+}
+
+#[inline]
+pub fn fixnum(given: Value) -> Option<i64> {
+    rb_sys::FIXNUM_P(given.as_raw()).then(|| given.as_raw() as i64 >> 1)
+}
+
+#[inline]
+pub fn as_float(given: Value) -> Option<f64> {
+    magnus::Float::from_value(given).map(magnus::Float::to_f64)
+}
+
+#[inline]
+pub fn float(number: f64) -> Value {
+    super::ruby().float_from_f64(number).as_value()
+}
+
+#[inline]
+pub fn integer(number: i128) -> Value {
+    const FIXNUMS: std::ops::Range<i128> = -(1 << 62)..1 << 62;
+    if FIXNUMS.contains(&number) {
+        value((number << 1 | 1) as VALUE)
+    } else {
+        super::ruby().integer_from_i128(number).as_value()
+    }
+}
+
+pub fn complex(real: f64, imaginary: f64) -> Value {
+    // SAFETY: this only allocates.
+    value(unsafe { rb_sys::rb_dbl_complex_new(real, imaginary) })
+}
+
+/// A number as C's conversion macro for a 64-bit integer takes it, truncating floats.
+pub fn to_integer(given: Value, signed: bool) -> Result<i128> {
+    let mut number = 0;
+    protected(|| {
+        // SAFETY: both accept any value, and what they raise is caught.
+        number = unsafe {
+            if signed {
+                rb_sys::rb_num2ll(given.as_raw()).into()
+            } else {
+                rb_sys::rb_num2ull(given.as_raw()).into()
+            }
+        };
+        nil().as_raw()
+    })?;
+    Ok(number)
+}
+
+/// The class of a value, never its singleton class.
+#[inline]
+pub fn class_of(given: Value) -> RClass {
+    // SAFETY: it accepts any value.
+    let class = value(unsafe { rb_sys::rb_obj_class(given.as_raw()) });
+    RClass::from_value(class).unwrap_or_else(|| super::ruby().class_object())
+}
+
+pub fn class_name(given: Value) -> String {
+    name_of(class_of(given))
+}
+
+pub fn name_of(class: RClass) -> String {
+    // SAFETY: the name is copied before Ruby runs again.
+    unsafe { class.name() }.into_owned()
+}
+
+/// The element at `index`, or nil past the end, which a callback may have moved.
+#[inline]
+pub fn entry(list: RArray, index: usize) -> Value {
+    // SAFETY: the slice is dropped before Ruby runs again.
+    unsafe { list.as_slice() }.get(index).copied().unwrap_or_else(nil)
+}
+
+/// The elements that `list` has now, each read when it is reached.
+#[inline]
+pub fn entries(list: RArray) -> impl ExactSizeIterator<Item = Value> + Clone {
+    (0..list.len()).map(move |index| entry(list, index))
+}
+
+/// An empty Array with room for `len` elements, or NoMemoryError.
+pub fn list_with_room(len: usize) -> Result<RArray> {
+    const SURELY_AVAILABLE: usize = 4096;
+    if len <= SURELY_AVAILABLE {
+        return Ok(super::ruby().ary_new_capa(len));
+    }
+    // SAFETY: what it raises is caught.
+    Ok(RArray::try_convert(protected(|| unsafe { rb_sys::rb_ary_new_capa(len as c_long) })?)?)
+}
+
+/// Appends to an Array that only the extension has seen and that has room.
+#[inline]
+pub fn push(list: RArray, element: Value) {
+    // SAFETY: such an Array is not frozen and need not grow, so this cannot raise.
+    unsafe { rb_sys::rb_ary_push(list.as_raw(), element.as_raw()) };
+}
+
+/// A new binary String of `len` bytes, all of which `fill` writes.
+pub fn binary_string(len: usize, fill: impl FnOnce(&mut [u8])) -> Result<RString> {
+    // SAFETY: what it raises is caught.
+    let string = protected(|| unsafe { rb_sys::rb_str_new(std::ptr::null(), len as c_long) })?;
+    // SAFETY: the String is new and `len` bytes long, and they are zeroed before they are borrowed.
+    fill(unsafe {
+        let bytes = rb_sys::RSTRING_PTR(string.as_raw()).cast_mut().cast::<u8>();
+        bytes.write_bytes(0, len);
+        std::slice::from_raw_parts_mut(bytes, len)
+    });
+    Ok(RString::try_convert(string)?)
+}
+
+/// Runs `read` on the bytes that a String has now, whatever other code does to it meanwhile.
+pub fn with_bytes<T>(string: RString, read: impl FnOnce(&[u8]) -> T) -> T {
+    let frozen = RString::new_frozen(string);
+    // SAFETY: a frozen String's bytes stay in place, and the use after the call keeps it alive and pinned.
+    let result = read(unsafe { frozen.as_slice() });
+    keep_alive(frozen.as_value());
+    result
+}
+
+/// Keeps a value where the collector finds it, up to this call.
+#[inline]
+pub fn keep_alive(kept: Value) {
+    std::hint::black_box(&kept);
+}
+
+#[inline]
+pub fn keywords_given() -> bool {
+    // SAFETY: it only reads the current frame.
+    unsafe { rb_sys::rb_keyword_given_p() != 0 }
+}
+
+/// The value of a Symbol key. Looking one up runs no Ruby code.
+#[inline]
+pub fn lookup(hash: RHash, key: Value) -> Option<Value> {
+    let missing = rb_sys::Qundef.into();
+    // SAFETY: the marker for a missing key never leaves this function.
+    let found = unsafe { rb_sys::rb_hash_lookup2(hash.as_raw(), key.as_raw(), missing) };
+    (found != missing).then(|| value(found))
+}
+
+#[inline]
+pub fn yield_value(argument: Value) -> Result<Value> {
+    // SAFETY: what the block raises or throws is caught.
+    protected(|| unsafe { rb_sys::rb_yield(argument.as_raw()) })
+}
+
+/// An Enumerator that calls the receiver's method `name`, and takes its size from the receiver.
+pub fn enumerator(receiver: Value, name: Symbol) -> Result<Value> {
+    unsafe extern "C" fn size(receiver: VALUE, _arguments: VALUE, _enumerator: VALUE) -> VALUE {
+        super::NArray::from_value(value(receiver))
+            .map_or(nil(), |array| integer(array.array().size() as i128))
+            .as_raw()
+    }
+    // SAFETY: there are no arguments to point to, and what it raises is caught.
+    protected(|| unsafe {
+        rb_sys::rb_enumeratorize_with_size(receiver.as_raw(), name.as_raw(), 0, std::ptr::null(), Some(size))
+    })
+}
+
+/// A Range or an arithmetic sequence, taken apart.
+pub struct Sequence {
+    pub first: Value,
+    pub last: Value,
+    pub step: Value,
+    pub excludes_last: bool,
+}
+
+pub fn as_sequence(given: Value) -> Result<Option<Sequence>> {
+    let ruby = super::ruby();
+    if !given.is_kind_of(ruby.class_range()) && !given.is_kind_of(ruby.class_enumerator()) {
+        return Ok(None);
+    }
+    let none = nil().as_raw();
+    let mut parts =
+        rb_sys::rb_arithmetic_sequence_components_t { begin: none, end: none, step: none, exclude_end: 0 };
+    let mut found: c_int = 0;
+    protected(|| {
+        // SAFETY: it accepts any value and fills in `parts`, and what it raises is caught.
+        found = unsafe { rb_sys::rb_arithmetic_sequence_extract(given.as_raw(), &raw mut parts) };
+        none
+    })?;
+    let (first, last, step) = (value(parts.begin), value(parts.end), value(parts.step));
+    Ok((found != 0).then_some(Sequence { first, last, step, excludes_last: parts.exclude_end != 0 }))
+}
+
+/// The word that an `RObject` keeps for a value.
+#[inline]
+pub fn to_word(object: Value) -> Scalar {
+    Scalar::Int(object.as_raw().into())
+}
+
+/// The value of a word that has just been read from an `RObject` whose Ruby object is alive.
+///
+/// Such storage holds only zeros, which are `false`, and words from [`to_word`], which it keeps pinned.
+#[inline]
+pub fn from_word(word: Scalar) -> Value {
+    value(word.wrapped() as VALUE)
+}

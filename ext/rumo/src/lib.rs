@@ -1,0 +1,25 @@
+//! The Ruby side of Rumo: converts arguments, calls the engine and maps its errors.
+//!
+//! A call comes in at [`interpreter::boundary`], which finds its row in the generated tables, and goes on
+//! to a function in [`methods`].
+
+mod arguments;
+mod call;
+mod classes;
+mod error;
+mod interpreter;
+mod methods;
+mod nested;
+mod numbers;
+mod objects;
+mod operands;
+mod tables;
+
+#[magnus::init(name = "rumo")]
+fn init(ruby: &magnus::Ruby) -> Result<(), magnus::Error> {
+    interpreter::prepare(ruby)?;
+    classes::define(ruby)?;
+    tables::register(ruby)?;
+    interpreter::memory_view::register(ruby)?;
+    interpreter::exports::register(ruby)
+}

@@ -1,0 +1,150 @@
+//! Making arrays.
+
+use magnus::{RArray, Value, prelude::*};
+use rumo_core::array::Array;
+use rumo_core::layout::Shape;
+use rumo_core::types::{DType, Kind, Scalar};
+
+use super::attributes::shape_list;
+use crate::call::Call;
+use crate::classes::{self, Fault};
+use crate::error::{Error, Result};
+use crate::interpreter::{NArray, ruby, values};
+use crate::nested::{self, Survey};
+use crate::{arguments, numbers, operands};
+
+pub fn initialize(call: &Call) -> Result<Value> {
+    let this = call.this()?;
+    this.replace(Array::unallocated(this.dtype(), &arguments::shape(call.arguments)?)?)?;
+    Ok(call.receiver)
+}
+
+pub fn initialize_copy(call: &Call) -> Result<Value> {
+    let (this, original) = (call.this()?, arguments::narray(call.arguments[0])?);
+    let source = operands::cast(&original, this.dtype())?;
+    this.replace(source.array().copy()?)?;
+    this.set_byte_swapped(original.is_byte_swapped());
+    Ok(call.receiver)
+}
+
+/// An unallocated array of the receiving class. A subclass gets to run its own `initialize`.
+fn instantiate(call: &Call, shape: &[Value]) -> Result<NArray> {
+    let class = call.class()?;
+    match classes::exact_type_of(class) {
+        Some(dtype) => Ok(NArray::new(Array::unallocated(dtype, &arguments::shape(shape)?)?)),
+        None => arguments::narray(class.new_instance(shape)?),
+    }
+}
+
+pub fn zeros(call: &Call) -> Result<Value> {
+    match classes::exact_type_of(call.class()?) {
+        Some(dtype) if dtype != DType::RObject => {
+            Ok(NArray::new(Array::zeros(dtype, &arguments::shape(call.arguments)?)?).value())
+        }
+        _ => filled(call, 0),
+    }
+}
+
+pub fn filled(call: &Call, number: i128) -> Result<Value> {
+    let object = instantiate(call, call.arguments)?;
+    operands::fill(&object.writable()?, values::integer(number))?;
+    Ok(object.value())
+}
+
+pub fn eye(call: &Call) -> Result<Value> {
+    let object = match *call.arguments {
+        [] => return Err(Error::argument("eye needs a size or a shape")),
+        [size] => instantiate(call, &[size, size])?,
+        _ => instantiate(call, call.arguments)?,
+    };
+    Ok(object.value().funcall("eye", ())?)
+}
+
+pub fn new_like(call: &Call) -> Result<Value> {
+    let (shape, own_type) = describe(call.arguments[0])?;
+    let class = match NArray::from_value(call.arguments[0]) {
+        _ if classes::type_of(call.class()?).is_some() => call.class()?,
+        Some(model) => values::class_of(model.value()),
+        None => classes::of_type(
+            own_type.ok_or_else(|| Error::fault(Fault::Cast, "cannot tell the type of a list of nil"))?,
+        ),
+    };
+    Ok(NArray::of_class(class, Array::unallocated(classes::element_type(class)?, &shape)?).value())
+}
+
+/// The shape and type of the array that a value would become.
+fn describe(given: Value) -> Result<(Shape, Option<DType>)> {
+    if let Some(list) = RArray::from_value(given) {
+        return Survey::of(list).map(|survey| (survey.shape().into(), survey.dtype()));
+    }
+    let array = operands::to_own_narray(given)?.array();
+    Ok((array.shape().into(), Some(array.dtype())))
+}
+
+pub fn array_shape(call: &Call) -> Result<Value> {
+    let list = RArray::from_value(call.arguments[0]);
+    Ok(shape_list(list.map(Survey::of).transpose()?.unwrap_or_default().shape()))
+}
+
+pub fn array_type(call: &Call) -> Result<Value> {
+    if let Some(object) = NArray::from_value(call.arguments[0]) {
+        return Ok(values::class_of(object.value()).as_value());
+    }
+    Ok(describe(call.arguments[0])?.1.map_or(values::nil(), |dtype| classes::of_type(dtype).as_value()))
+}
+
+/// An array of `count` elements, and the step that leads from the first argument to the second in them.
+fn spaced(call: &Call, default_count: i128) -> Result<(NArray, Value)> {
+    let object = instantiate(call, &[call.optional(2).unwrap_or(values::integer(default_count))])?;
+    let gaps = object.array().size().saturating_sub(1).max(1);
+    let distance: Value = call.arguments[1].funcall("-", (call.arguments[0],))?;
+    Ok((object, distance.funcall("/", (gaps as f64,))?))
+}
+
+pub fn linspace(call: &Call) -> Result<Value> {
+    let (object, step) = spaced(call, 100)?;
+    let (array, [first, last]) = (object.array(), [call.arguments[0], call.arguments[1]]);
+    let whole_step = whole_step(first, last, array.size()).filter(|_| array.dtype().is_integer());
+    object.value().funcall::<_, _, Value>("seq", (first, whole_step.map_or(step, values::integer)))?;
+    // The rounding of the step must not keep the last element from being the one that was asked for.
+    if array.size() > 1 {
+        let element = match array.dtype().kind() {
+            Kind::Object => values::to_word(last.funcall("+", (0.0,))?),
+            _ => numbers::require_scalar(last)?,
+        };
+        array.set(array.layout().offset_at_flat(array.size() - 1), element)?;
+    }
+    Ok(object.value())
+}
+
+/// The step between integers, if it is one itself.
+fn whole_step(first: Value, last: Value, count: usize) -> Option<i128> {
+    let (Ok(Some(Scalar::Int(first))), Ok(Some(Scalar::Int(last)))) =
+        (numbers::to_scalar(first), numbers::to_scalar(last))
+    else {
+        return None;
+    };
+    let (distance, gaps) = (last.checked_sub(first)?, count as i128 - 1);
+    (gaps > 0 && distance % gaps == 0).then(|| distance / gaps)
+}
+
+pub fn logspace(call: &Call) -> Result<Value> {
+    let (object, step) = spaced(call, 50)?;
+    Ok(object
+        .value()
+        .funcall("logseq", (call.arguments[0], step, call.optional(3).unwrap_or(values::float(10.0))))?)
+}
+
+pub fn literal(call: &Call) -> Result<Value> {
+    let dtype = classes::type_of(call.class()?);
+    if let Some(dtype) = dtype
+        && let Some(array) = nested::build_flat(call.arguments.iter().copied(), dtype)?
+    {
+        return Ok(NArray::new(array).value());
+    }
+    Ok(nested::to_array(ruby().ary_new_from_values(call.arguments), dtype)?.value())
+}
+
+pub fn cast(call: &Call) -> Result<Value> {
+    Ok(operands::to_narray(call.arguments[0], call.class_type()?)?.value())
+}

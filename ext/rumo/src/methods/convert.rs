@@ -1,0 +1,62 @@
+//! From one type to another, and to Ruby's values.
+
+use magnus::{RClass, Value, prelude::*};
+use rumo_core::array::{Array, Operand};
+use rumo_core::types::{Cell, DType, Scalar};
+
+use crate::call::Call;
+use crate::error::Result;
+use crate::interpreter::{NArray, ruby, values};
+use crate::{classes, nested, operands};
+
+pub fn to_a(call: &Call) -> Result<Value> {
+    Ok(nested::to_nested_lists(&call.this()?, Ok)?.as_value())
+}
+
+pub fn extract(call: &Call) -> Result<Value> {
+    operands::extract(call.receiver)
+}
+
+pub fn copy(call: &Call) -> Result<Value> {
+    let this = call.this()?;
+    Ok(this.derive(this.array().copy()?).value())
+}
+
+pub fn cast_to(call: &Call) -> Result<Value> {
+    Ok(call.arguments[0].funcall("cast", (call.receiver,))?)
+}
+
+pub fn upcast(call: &Call) -> Result<Value> {
+    if values::is_same(call.receiver, call.arguments[0]) {
+        return Ok(call.receiver);
+    }
+    let dtype = call.class_type()?;
+    let promoted = RClass::from_value(call.arguments[0]).and_then(|other| classes::promote(dtype, other));
+    Ok(promoted.map_or(values::nil(), |dtype| classes::of_type(dtype).as_value()))
+}
+
+pub fn coerce(call: &Call) -> Result<Value> {
+    let (dtype, given) = (call.this()?.dtype(), call.arguments[0]);
+    let coerced = if operands::involves_objects(&[call.receiver, given]) {
+        operands::to_narray(given, DType::RObject)?
+    } else {
+        let operand = operands::operand(given, dtype)?;
+        let common = operand.promote(dtype);
+        match operand {
+            // Whether an integer that does not fit is an error depends on the operation that follows.
+            Operand::Scalar(int @ Scalar::Int(_))
+                if !common.is_inexact() && Cell::new(common, int).value() != int =>
+            {
+                NArray::standing_for(given, Array::from_scalar(common, int)?)
+            }
+            Operand::Scalar(number) => NArray::new(Array::from_scalar(common, number)?),
+            Operand::Array(_) => operands::to_narray(given, common)?,
+        }
+    };
+    Ok(ruby().ary_new_from_values(&[coerced.value(), call.receiver]).as_value())
+}
+
+/// Numo asks this of array classes that it does not know. The built-in ones have nothing to add.
+pub fn coerce_cast(_call: &Call) -> Result<Value> {
+    Ok(values::nil())
+}

@@ -1,0 +1,241 @@
+//! Element-wise methods: they settle the types, and leave the work to the engine or to Ruby's own methods.
+
+use magnus::{Value, prelude::*};
+use rumo_core::array::Operand;
+use rumo_core::elementwise;
+use rumo_core::error::Error as Core;
+use rumo_core::kernels::Op;
+use rumo_core::types::{DType, Kind, Scalar};
+
+use crate::call::Call;
+use crate::error::{Error, Result};
+use crate::interpreter::{NArray, ruby, values};
+use crate::objects::elementwise as on_objects;
+use crate::operands::{self, deliver, involves_objects, operand, operand_as};
+
+/// Applies `op` in `dtype`, in place if one of the values that the operands came from asks for it.
+#[inline]
+pub fn apply(op: Op, dtype: DType, operands: &[&Operand], given: &[Value]) -> Result<Value> {
+    let shape = || Ok(elementwise::result_shape(operands)?);
+    deliver(given, op.result_type(dtype), shape, |into| Ok(elementwise::apply(op, dtype, operands, into)?))
+}
+
+pub fn pair(first: Value, second: Value) -> Value {
+    ruby().ary_new_from_values(&[first, second]).as_value()
+}
+
+pub fn unary(call: &Call, op: Op) -> Result<Value> {
+    let this = call.this()?;
+    match this.dtype() {
+        DType::RObject => on_objects::unary(op, call.receiver),
+        dtype => apply(op, dtype, &[&this.array().into()], &[call.receiver]),
+    }
+}
+
+pub fn binary(call: &Call, op: Op) -> Result<Value> {
+    let given = [call.receiver, call.arguments[0]];
+    combine(op, given, &given)
+}
+
+#[inline]
+fn combine(op: Op, given: [Value; 2], targets: &[Value]) -> Result<Value> {
+    if involves_objects(&given) {
+        return on_objects::binary(op, given, targets);
+    }
+    let own_type = crate::arguments::narray(given[0])?.dtype();
+    let (left, right) = (operand(given[0], own_type)?, operand(given[1], own_type)?);
+    let dtype =
+        if own_type == DType::Bit && !op.is_comparison() { own_type } else { right.promote(own_type) };
+    match (op, &left, &right) {
+        (_, Operand::Scalar(_), _) if op.is_comparison() => {
+            return apply(op.mirrored(), dtype, &[&right, &left], targets);
+        }
+        _ if op.is_comparison() => {}
+        (Op::Pow, _, Operand::Scalar(_)) => {}
+        (Op::Shl | Op::Shr, _, Operand::Scalar(Scalar::Int(count))) => {
+            // A count too large for the type must not wrap around to a small one.
+            let count = Scalar::Int(if (0..64).contains(count) { *count } else { 64 });
+            return apply(op, dtype, &[&left, &Operand::Scalar(count)], targets);
+        }
+        _ => operands::check_fit(&left, dtype).and_then(|()| operands::check_fit(&right, dtype))?,
+    }
+    apply(op, dtype, &[&left, &right], targets)
+}
+
+pub fn divmod(call: &Call) -> Result<Value> {
+    let given = [call.receiver, call.arguments[0]];
+    if involves_objects(&given) {
+        let pairs =
+            on_objects::map(given, DType::RObject, |[left, right]| Ok(left.funcall("divmod", (right,))?))?;
+        let part = |index: i64| {
+            on_objects::map([pairs.value()], DType::RObject, |[pair]| Ok(pair.funcall("[]", (index,))?))
+        };
+        return Ok(pair(operands::deliver_copy(&given, part(0)?)?, part(1)?.value()));
+    }
+    let remainder = combine(Op::Mod, given, &[])?;
+    Ok(pair(combine(Op::Div, given, &given)?, remainder))
+}
+
+pub fn modf(call: &Call) -> Result<Value> {
+    let this = call.this()?;
+    let values = Operand::from(this.array());
+    let whole = apply(Op::Trunc, this.dtype(), &[&values], &[])?;
+    Ok(pair(apply(Op::Fraction, this.dtype(), &[&values], &[call.receiver])?, whole))
+}
+
+pub fn poly(call: &Call) -> Result<Value> {
+    let this = call.this()?;
+    let dtype = this.dtype();
+    if dtype == DType::RObject {
+        let Some((&highest, lower)) = call.arguments.split_last() else { return super::convert::copy(call) };
+        let first = on_objects::map([call.receiver, highest], dtype, |[_, highest]| Ok(highest))?.value();
+        return operands::extract(lower.iter().rev().try_fold(first, |sum, &coefficient| {
+            on_objects::binary(
+                Op::Add,
+                [on_objects::binary(Op::Mul, [call.receiver, sum], &[])?, coefficient],
+                &[],
+            )
+        })?);
+    }
+    let coefficients =
+        call.arguments.iter().map(|&given| operand_as(given, dtype)).collect::<Result<Vec<_>>>()?;
+    operands::extracted(elementwise::polynomial(&this.array().into(), &coefficients, dtype)?)
+}
+
+pub fn clip(call: &Call) -> Result<Value> {
+    let this = call.this()?;
+    let dtype = this.dtype();
+    let [low, high] = [0, 1].map(|position| call.optional(position).filter(|bound| bound.to_bool()));
+    if low.or(high).is_none() {
+        return Err(Error::argument("min and max are not given"));
+    }
+    if dtype == DType::RObject {
+        return clip_objects(call.receiver, low, high);
+    }
+    let read = |bound: Option<Value>| bound.map(|bound| clip_bound(bound, dtype)).transpose();
+    let (values, low, high) = (this.array().into(), read(low)?, read(high)?);
+    let bounds = [low.as_ref(), high.as_ref()];
+    let all: Vec<_> = [&values].into_iter().chain(bounds.into_iter().flatten()).collect();
+    let given = [call.receiver, call.arguments[0], call.arguments[1]];
+    deliver(
+        &given,
+        dtype,
+        || Ok(elementwise::result_shape(&all)?),
+        |into| Ok(elementwise::clip(&values, bounds, dtype, into)?),
+    )
+}
+
+/// A number beyond an integer type's range bounds nothing, where wrapping it around would.
+fn clip_bound(given: Value, dtype: DType) -> Result<Operand> {
+    match (operand(given, dtype)?, dtype.integer_range()) {
+        (Operand::Scalar(Scalar::Int(int)), Some((least, most))) => {
+            Ok(Operand::Scalar(Scalar::Int(int.clamp(least, most))))
+        }
+        (Operand::Scalar(Scalar::Float(float)), Some((least, most))) if !float.is_nan() => {
+            Ok(Operand::Scalar(Scalar::Int((float as i128).clamp(least, most))))
+        }
+        _ => operand_as(given, dtype),
+    }
+}
+
+fn clip_objects(receiver: Value, low: Option<Value>, high: Option<Value>) -> Result<Value> {
+    let given = [receiver, low.unwrap_or(receiver), high.unwrap_or(receiver)];
+    let clipped = on_objects::map(given, DType::RObject, |[element, least, most]| match (low, high) {
+        (Some(_), Some(_)) if on_objects::holds(Op::Gt, least, most)? => Err(Core::CrossedBounds.into()),
+        (Some(_), _) if on_objects::holds(Op::Lt, element, least)? => Ok(least),
+        (_, Some(_)) => on_objects::apply_binary(Op::AtMost, element, most),
+        _ => Ok(element),
+    })?;
+    operands::deliver_copy(&given, clipped)
+}
+
+/// `maximum` and `minimum`, which take one operation if NaN is skipped and another if it is not.
+pub fn extremum(call: &Call, skipping_nan: Op, keeping_nan: Op) -> Result<Value> {
+    let op = if call.flag("nan") { keeping_nan } else { skipping_nan };
+    let given = [call.arguments[0], call.arguments[1]];
+    match call.class_type()? {
+        DType::RObject => on_objects::binary(op, given, &[]),
+        dtype => apply(op, dtype, &[&operand_as(given[0], dtype)?, &operand_as(given[1], dtype)?], &[]),
+    }
+}
+
+pub fn replace(call: &Call) -> Result<Value> {
+    let this = call.this()?;
+    let (dtype, old, new) = (this.dtype(), call.arguments[0], call.arguments[1]);
+    if dtype == DType::RObject {
+        let single = |given: Value| {
+            if NArray::from_value(given).is_some() {
+                Ok(given)
+            } else {
+                crate::objects::filled(&[], given).map(|object| object.value())
+            }
+        };
+        let replaced =
+            on_objects::map([call.receiver, single(old)?, single(new)?], dtype, |[element, old, new]| {
+                let matches = on_objects::holds(Op::Eq, element, old)?
+                    || (on_objects::is_nan(old)? && on_objects::is_nan(element)?);
+                Ok(if matches { new } else { element })
+            })?;
+        return operands::deliver_copy(&[call.receiver], replaced);
+    }
+    let (values, old, new) = (this.array().into(), operand(old, dtype)?, operand_as(new, dtype)?);
+    let shape = || Ok(elementwise::result_shape(&[&values, &old, &new])?);
+    deliver(&[call.receiver], dtype, shape, |into| {
+        Ok(elementwise::replace(&values, &old, &new, dtype, into)?)
+    })
+}
+
+pub fn where_(call: &Call) -> Result<Value> {
+    let mask = operand(call.arguments[0], DType::Bit)?;
+    let branches = [call.arguments[1], call.arguments[2]];
+    let Some(dtype) = operands::common_type(&branches)?.filter(|dtype| dtype.kind() != Kind::Object) else {
+        let mask = elementwise::select(
+            &mask,
+            &Operand::Scalar(Scalar::Int(1)),
+            &Operand::Scalar(Scalar::Int(0)),
+            DType::Bit,
+        )?;
+        let given = [NArray::new(mask).value(), branches[0], branches[1]];
+        let pick = |[bit, if_set, if_clear]: [Value; 3]| {
+            Ok(if values::fixnum(bit) == Some(0) { if_clear } else { if_set })
+        };
+        return Ok(on_objects::map(given, DType::RObject, pick)?.value());
+    };
+    let (if_set, if_clear) = (operand_as(branches[0], dtype)?, operand_as(branches[1], dtype)?);
+    Ok(NArray::new(elementwise::select(&mask, &if_set, &if_clear, dtype)?).value())
+}
+
+/// `set_real` and `set_imag`: part 0 or 1 of each complex number.
+pub fn set_part(call: &Call, part: usize) -> Result<Value> {
+    let array = call.this()?.writable()?;
+    let real = array.dtype().real();
+    array.field(part * real.size(), real, &[])?.store(&operand_as(call.arguments[0], real)?)?;
+    Ok(call.arguments[0])
+}
+
+pub fn equals(call: &Call) -> Result<Value> {
+    let (this, given) = (call.this()?, call.arguments[0]);
+    let comparable = magnus::RArray::from_value(given).is_some() || given.is_kind_of(ruby().class_numeric());
+    let other = match NArray::from_value(given) {
+        Some(other) => other,
+        None if comparable || given.is_kind_of(ruby().class_range()) => {
+            operands::to_narray(given, this.dtype())?
+        }
+        None => return Ok(values::boolean(false)),
+    };
+    let (left, right) = (this.array(), other.array());
+    let equal = match (left.dtype().kind(), right.dtype().kind()) {
+        _ if left.shape() != right.shape() => false,
+        (Kind::Record, _) | (_, Kind::Record) => {
+            left.dtype() == right.dtype() && elementwise::equal(left.as_bytes()?, right.as_bytes()?)?
+        }
+        (Kind::Object, _) | (_, Kind::Object) => {
+            let differs = on_objects::map([this.value(), other.value()], DType::Bit, |[left, right]| {
+                Ok(values::boolean(!on_objects::holds(Op::Eq, left, right)?))
+            })?;
+            rumo_core::indexing::nonzero(&differs.array())?.size() == 0
+        }
+        _ => elementwise::equal(left, right)?,
+    };
+    Ok(values::boolean(equal))
+}

@@ -1,0 +1,177 @@
+//! Subscripts.
+
+use magnus::{RArray, Symbol, Value, prelude::*};
+use rumo_core::array::Array;
+use rumo_core::indexing::{self, Destination, Range, Subscript};
+use rumo_core::layout::AxisSet;
+use rumo_core::types::DType;
+use smallvec::SmallVec;
+
+use crate::call::Call;
+use crate::classes::Fault;
+use crate::error::{Error, Result};
+use crate::interpreter::{NArray, ruby, values};
+use crate::{arguments, nested, numbers, operands};
+
+pub fn get(call: &Call) -> Result<Value> {
+    let this = call.this()?;
+    if let Some(offset) = element_offset(&this, call.arguments)? {
+        return Ok(numbers::from_element(this.dtype(), this.get(offset)?));
+    }
+    Ok(select(&this, call.arguments, false)?.value())
+}
+
+pub fn set(call: &Call) -> Result<Value> {
+    let this = call.this()?;
+    let (&given, subscripts) =
+        call.arguments.split_last().ok_or_else(|| Error::argument("no value to store"))?;
+    if !subscripts.is_empty() && subscripts.iter().all(|&subscript| is_number(subscript)) {
+        // Converting may run Ruby code, so it comes before anything is asked of the array.
+        let single = single_value(given, this.dtype())?;
+        let element = numbers::to_element(this.dtype(), single)?;
+        if let Some(offset) = element_offset(&this, subscripts)? {
+            this.writable()?.set(offset, element)?;
+        }
+        values::keep_alive(single);
+        return Ok(given);
+    }
+    let subscripts = parse(subscripts)?;
+    let array = this.writable()?;
+    if subscripts.is_empty() {
+        return operands::store(&array, given).map(|()| given);
+    }
+    let Destination { view, shape } = indexing::select_to_write(&refuse_no_elements(array)?, &subscripts)?;
+    let Some(shape) = shape else { return operands::store(&view, given).map(|()| given) };
+    let values = NArray::new(Array::unallocated(view.dtype(), &shape)?);
+    operands::store(&values.array(), given)?;
+    view.store_array(&values.array().reshaped(view.shape())?)?;
+    Ok(given)
+}
+
+pub fn slice(call: &Call) -> Result<Value> {
+    Ok(select(&call.this()?, call.arguments, true)?.value())
+}
+
+pub fn at(call: &Call) -> Result<Value> {
+    let this = call.this()?;
+    let subscripts = parse(call.arguments)?;
+    Ok(this.derive(indexing::at_points(&this.array(), &subscripts)?).value())
+}
+
+fn select(this: &NArray, given: &[Value], keep_dims: bool) -> Result<NArray> {
+    if given.is_empty() {
+        return Ok(this.derive(this.array().copy()?));
+    }
+    let subscripts = parse(given)?;
+    let selection = indexing::select(&refuse_no_elements(this.array())?, &subscripts, keep_dims)?;
+    let view = this.derive(selection.view);
+    Ok(if selection.marked == AxisSet::NONE { view } else { view.with_marked_axes(selection.marked) })
+}
+
+#[inline]
+fn refuse_no_elements(array: Array) -> Result<Array> {
+    if array.shape() == [0] { Err(no_elements()) } else { Ok(array) }
+}
+
+fn no_elements() -> Error {
+    Error::fault(Fault::Shape, "cannot get element of empty array")
+}
+
+#[inline]
+fn is_number(given: Value) -> bool {
+    values::fixnum(given).is_some()
+        || values::as_float(given).is_some()
+        || magnus::Integer::from_value(given).is_some()
+}
+
+/// The offset of the one element that the subscripts name, if they are all numbers.
+#[inline]
+fn element_offset(this: &NArray, given: &[Value]) -> Result<Option<isize>> {
+    let mut indices = SmallVec::<[i64; 4]>::new();
+    for &subscript in given {
+        if !is_number(subscript) {
+            return Ok(None);
+        }
+        indices.push(arguments::integer(subscript)?);
+    }
+    match this.ask(|layout| (layout.size() > 0).then(|| indexing::element_offset(layout, &indices))) {
+        Some(Err(_)) if given.is_empty() => Ok(None),
+        Some(offset) => Ok(Some(offset?)),
+        None => Err(no_elements()),
+    }
+}
+
+/// The value to store in one element. A list or array of one stands for what it holds.
+#[inline]
+fn single_value(given: Value, dtype: DType) -> Result<Value> {
+    let wrong_size =
+        |size: usize| Error::fault(Fault::Shape, format!("cannot store {size} values in one element"));
+    match (RArray::from_value(given), NArray::from_value(given)) {
+        (Some(list), _) if list.len() == 1 => Ok(values::entry(list, 0)),
+        (Some(list), _) => Err(wrong_size(list.len())),
+        (_, Some(object)) => match object.array().size() {
+            1 => Ok(numbers::from_element(dtype, operands::cast(&object, dtype)?.array().first()?)),
+            size => Err(wrong_size(size)),
+        },
+        _ => Ok(given),
+    }
+}
+
+#[inline]
+pub fn parse(given: &[Value]) -> Result<SmallVec<[Subscript; 4]>> {
+    let mut subscripts = SmallVec::new();
+    for &subscript in given {
+        subscripts.push(parse_one(subscript)?);
+    }
+    Ok(subscripts)
+}
+
+#[inline]
+fn parse_one(given: Value) -> Result<Subscript> {
+    if is_number(given) {
+        return arguments::integer(given).map(Subscript::Index);
+    }
+    match values::as_boolean(given) {
+        Some(false) => Ok(Subscript::Rest),
+        Some(true) => Ok(Subscript::Range(Range::ALL)),
+        None if given.is_nil() => Ok(Subscript::Range(Range::ALL)),
+        None => parse_object(given),
+    }
+}
+
+fn parse_object(given: Value) -> Result<Subscript> {
+    if let Some(symbol) = Symbol::from_value(given) {
+        return match &*symbol.name()? {
+            "all" | "*" => Ok(Subscript::Range(Range::ALL)),
+            "reverse" => Ok(Subscript::Range(Range::REVERSED)),
+            "new" | "-" => Ok(Subscript::NewAxis),
+            "rest" | "~" => Ok(Subscript::Rest),
+            "reduce" | "sum" | "+" => Ok(Subscript::Reduce),
+            other => Err(Error::index(format!(":{other} is not a subscript"))),
+        };
+    }
+    if let Some(object) = NArray::from_value(given) {
+        let list =
+            if object.dtype() == DType::RObject { operands::cast(&object, DType::Int64)? } else { object };
+        return Ok(Subscript::List(Box::new(list.array())));
+    }
+    if let Some(list) = RArray::from_value(given) {
+        return Ok(Subscript::List(Box::new(parse_list(list)?)));
+    }
+    if let Some(range) = arguments::range(given)? {
+        return Ok(Subscript::Range(range));
+    }
+    if given.is_kind_of(ruby().class_enumerator()) && values::fixnum(given.funcall("size", ())?).is_some() {
+        return parse_object(given.funcall("to_a", ())?);
+    }
+    Err(Error::index(format!("{} is not a subscript", values::class_name(given))))
+}
+
+/// A list of true and false is a mask, and any other holds indices.
+fn parse_list(list: RArray) -> Result<Array> {
+    if let Some(indices) = nested::build_flat(values::entries(list), DType::Int64)? {
+        return Ok(indices);
+    }
+    let is_mask = nested::Survey::of(list)?.dtype() == Some(DType::Bit);
+    Ok(nested::to_array(list, Some(if is_mask { DType::Bit } else { DType::Int64 }))?.array())
+}

@@ -1,0 +1,70 @@
+//! `NMath`, which picks a type for its arguments, and the `Math` module of each type.
+
+use magnus::{Symbol, Value, prelude::*};
+use rumo_core::array::Operand;
+use rumo_core::kernels::Op;
+use rumo_core::math::Function;
+use rumo_core::types::DType;
+use smallvec::SmallVec;
+
+use super::elementwise::{apply, pair};
+use crate::call::Call;
+use crate::error::{Error, Result};
+use crate::interpreter::NArray;
+use crate::{classes, operands};
+
+pub fn function(call: &Call, function: Function) -> Result<Value> {
+    compute(call, Op::Math(function), call.arguments)
+}
+
+pub fn binary(call: &Call, op: Op) -> Result<Value> {
+    compute(call, op, call.arguments)
+}
+
+pub fn frexp(call: &Call) -> Result<Value> {
+    let exponent = compute(call, Op::Exponent, call.arguments)?;
+    Ok(pair(compute(call, Op::Mantissa, call.arguments)?, exponent))
+}
+
+pub fn derivative(call: &Call) -> Result<Value> {
+    let name = Symbol::from_value(call.arguments[0]).map(Symbol::name).transpose()?;
+    let Some(function) = name.and_then(|name| Function::from_name(&name)) else {
+        return Err(Error::argument(format!(
+            "{} is not a one-argument function of NMath",
+            call.arguments[0].inspect()
+        )));
+    };
+    compute(call, Op::Derivative(function), &call.arguments[1..])
+}
+
+fn compute(call: &Call, op: Op, given: &[Value]) -> Result<Value> {
+    let dtype = match classes::type_of_math(call.receiver) {
+        Some(dtype) => dtype,
+        None => match operands::common_type(given)? {
+            Some(dtype) if dtype.is_inexact() => dtype,
+            Some(DType::RObject) if given.iter().any(|&value| NArray::from_value(value).is_some()) => {
+                DType::RObject
+            }
+            Some(_) => DType::DFloat,
+            None => {
+                return Err(Error::wrong_type(format!("{} takes numbers or arrays of them", call.name())));
+            }
+        },
+    };
+    // Ruby's numbers are taken as floats, and the results go back as Ruby's Floats.
+    let working = if dtype == DType::RObject { DType::DFloat } else { dtype };
+    let operands = given
+        .iter()
+        .map(|&value| operands::operand_as(value, working))
+        .collect::<Result<SmallVec<[Operand; 2]>>>()?;
+    let result = apply(
+        op,
+        working,
+        &operands.iter().collect::<SmallVec<[_; 2]>>(),
+        if op == Op::Exponent { &[] } else { given },
+    )?;
+    if dtype != working && op != Op::Exponent {
+        return operands::deliver_copy(given, operands::to_narray(result, dtype)?);
+    }
+    Ok(result)
+}

@@ -1,0 +1,23 @@
+//! The functions that the rows of the operation tables name. Each takes a [`Call`](crate::call::Call).
+
+pub mod attributes;
+pub mod binary;
+pub mod bits;
+pub mod construct;
+pub mod convert;
+pub mod elementwise;
+pub mod files;
+pub mod fill;
+pub mod gather;
+pub mod index;
+pub mod interchange;
+pub mod iterate;
+pub mod math;
+pub mod product;
+pub mod random;
+pub mod reduce;
+pub mod routines;
+pub mod settings;
+pub mod sort;
+pub mod text;
+pub mod views;

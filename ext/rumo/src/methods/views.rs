@@ -1,0 +1,148 @@
+//! Views that rearrange axes, and reshaping.
+
+use magnus::{RArray, Value, prelude::*};
+use rumo_core::array::Array;
+use rumo_core::error::Error as Core;
+use rumo_core::layout::{Layout, Shape, resolve_axis};
+
+use crate::arguments;
+use crate::call::Call;
+use crate::error::{Error, Result};
+use crate::interpreter::values;
+
+/// A view of the receiver with the layout that `rearrange` makes of its array's.
+pub fn rearranged(call: &Call, rearrange: impl FnOnce(&Array) -> Result<Layout>) -> Result<Value> {
+    let this = call.this()?;
+    let array = this.array();
+    Ok(this.derive(array.with_layout(rearrange(&array)?)).value())
+}
+
+pub fn view(call: &Call) -> Result<Value> {
+    let this = call.this()?;
+    Ok(this.derive(this.array()).value())
+}
+
+pub fn transpose(call: &Call) -> Result<Value> {
+    rearranged(call, |array| Ok(array.layout().permuted(&permutation(call.arguments, array.ndim())?)?))
+}
+
+/// Non-negative axes rearrange as many leading ones, and negative axes as many trailing ones.
+fn permutation(given: &[Value], ndim: usize) -> Result<Shape> {
+    if given.is_empty() {
+        return Ok((0..ndim).rev().collect());
+    }
+    let axes = given.iter().map(|&axis| values::fixnum(axis)).collect::<Option<Vec<_>>>();
+    let axes = axes.ok_or_else(|| Error::argument("the axes of transpose must be Integers"))?;
+    let refused =
+        || Error::argument(format!("{axes:?} is not a permutation of the first or last of {ndim} axes"));
+    let spare = ndim.checked_sub(axes.len()).filter(|_| ndim > 1).ok_or_else(refused)?;
+
+    let mut order: Shape = (0..ndim).collect();
+    for (slot, &axis) in order[if axes[0] < 0 { spare } else { 0 }..].iter_mut().zip(&axes) {
+        *slot = resolve_axis(axis, ndim).ok().filter(|_| (axis < 0) == (axes[0] < 0)).ok_or_else(refused)?;
+    }
+    if (0..ndim).all(|axis| order.contains(&axis)) { Ok(order) } else { Err(refused()) }
+}
+
+pub fn swapaxes(call: &Call) -> Result<Value> {
+    rearranged(call, |array| {
+        let mut order: Shape = (0..array.ndim()).collect();
+        order.swap(
+            arguments::axis(call.arguments[0], array.ndim())?,
+            arguments::axis(call.arguments[1], array.ndim())?,
+        );
+        Ok(array.layout().permuted(&order)?)
+    })
+}
+
+pub fn reverse(call: &Call) -> Result<Value> {
+    let marked = call.this()?.marked_axes();
+    rearranged(call, |array| {
+        Ok(array.layout().reversed(arguments::axes(call, call.arguments, array.ndim(), marked)?)?)
+    })
+}
+
+pub fn flatten(call: &Call) -> Result<Value> {
+    rearranged(call, |array| match array.ndim() {
+        0 => Ok(array.layout().clone()),
+        _ => Ok(array.layout().flattened(array.dtype().size())?),
+    })
+}
+
+pub fn expand_dims(call: &Call) -> Result<Value> {
+    rearranged(call, |array| {
+        Ok(array.expanded(arguments::axis(call.arguments[0], array.ndim() + 1)?)?.layout().clone())
+    })
+}
+
+pub fn diagonal(call: &Call) -> Result<Value> {
+    let (lists, offsets): (Vec<Value>, Vec<Value>) = call
+        .arguments
+        .iter()
+        .filter(|given| !given.is_nil())
+        .partition(|&&given| RArray::from_value(given).is_some());
+    if lists.len() > 1 || offsets.len() > 1 {
+        return Err(Error::argument("diagonal takes one offset and one pair of axes"));
+    }
+    let above = offsets.first().map_or(Ok(0), |&offset| arguments::integer(offset))?;
+    let axes = match call.arguments.iter().find_map(|&given| RArray::from_value(given)) {
+        Some(list) if list.len() != 2 => {
+            return Err(Error::argument("the axes of a diagonal must be a pair"));
+        }
+        Some(list) => {
+            [arguments::integer(values::entry(list, 0))?, arguments::integer(values::entry(list, 1))?]
+        }
+        None => [-2, -1],
+    };
+    rearranged(call, |array| match axes.map(|axis| resolve_axis(axis, array.ndim())) {
+        _ if array.ndim() < 2 => Err(Core::Axis { axis: -2, ndim: array.ndim() }.into()),
+        [Ok(rows), Ok(columns)] if rows != columns => Ok(array.layout().diagonal(rows, columns, above)?),
+        _ => Err(Error::argument(format!(
+            "{axes:?} are not two different axes of {} dimensions",
+            array.ndim()
+        ))),
+    })
+}
+
+pub fn reshape(call: &Call) -> Result<Value> {
+    let this = call.this()?;
+    let array = this.array();
+    let shape = new_shape(call.arguments, array.size())?;
+    Ok(this.derive(array.copy()?.reshaped(&shape)?).value())
+}
+
+pub fn reshape_in_place(call: &Call) -> Result<Value> {
+    let this = call.this()?;
+    this.check_not_frozen()?;
+    let array = this.array();
+    if !array.is_contiguous() {
+        return Err(Error::plain("cannot change shape of non-contiguous NArray"));
+    }
+    this.replace(array.reshaped(&new_shape(call.arguments, array.size())?)?)?;
+    Ok(call.receiver)
+}
+
+/// One length may be left open, as nil or true.
+fn new_shape(given: &[Value], size: usize) -> Result<Shape> {
+    let is_open = |length: &Value| length.is_nil() || values::as_boolean(*length) == Some(true);
+    let length = |length: &Value| match values::fixnum(*length) {
+        _ if is_open(length) => Ok(1),
+        Some(_) => arguments::count(*length),
+        None => Err(Error::argument(format!(
+            "a length must be an Integer, nil or true, not {}",
+            values::class_name(*length)
+        ))),
+    };
+    let mut shape = given.iter().map(length).collect::<Result<Shape>>()?;
+    let known = shape.iter().fold(1, |known: usize, &len| known.saturating_mul(len));
+    match (given.iter().filter(|length| is_open(length)).count(), given.iter().position(is_open)) {
+        _ if given.is_empty() => return Err(Error::argument("reshape needs a shape")),
+        (0, _) if known == size => {}
+        (1, Some(open)) if known > 0 && size.is_multiple_of(known) => shape[open] = size / known,
+        (0 | 1, _) => {
+            return Err(Error::argument(format!("{size} elements do not fill the shape {shape:?}")));
+        }
+        _ => return Err(Error::argument("only one length may be left open")),
+    }
+    Ok(shape)
+}

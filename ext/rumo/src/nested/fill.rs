@@ -1,0 +1,166 @@
+//! Writing a nested list into a new array, padded or cut to fit.
+
+use magnus::{RArray, Value, prelude::*};
+use rumo_core::array::Array;
+use rumo_core::layout::{Layout, checked_size};
+use rumo_core::memory::Buffer;
+use rumo_core::types::{DType, Scalar};
+
+use super::{Item, Pace, Steps};
+use crate::classes::Fault;
+use crate::error::{Error, Result};
+use crate::interpreter::{NArray, values};
+use crate::{numbers, objects, operands};
+
+pub fn build(list: RArray, dtype: DType, shape: &[usize]) -> Result<NArray> {
+    let mut filler = Filler::new(dtype, shape)?;
+    if filler.layout.size() > 0 {
+        filler.list(list, 0, 0)?;
+    }
+    filler.finish()
+}
+
+/// The one-dimensional array of `elements`, if they are all plain numbers.
+#[inline]
+pub fn build_flat(
+    elements: impl ExactSizeIterator<Item = Value> + Clone,
+    dtype: DType,
+) -> Result<Option<Array>> {
+    let is_plain = |element: Value| values::fixnum(element).is_some() || values::as_float(element).is_some();
+    if dtype == DType::RObject || !elements.clone().all(is_plain) {
+        return Ok(None);
+    }
+    let len = elements.len();
+    let mut buffer = Buffer::new(len * dtype.size())?;
+    for (element, bytes) in elements.zip(buffer.bytes_mut().chunks_exact_mut(dtype.size())) {
+        numbers::to_element(dtype, element)?.write(dtype, bytes);
+    }
+    Ok(Some(Array::from_buffer(dtype, &[len], buffer)?))
+}
+
+struct Filler {
+    dtype: DType,
+    /// Its offsets are flat positions.
+    layout: Layout,
+    sink: Sink,
+    pace: Pace,
+}
+
+#[expect(clippy::large_enum_variant, reason = "there is one, on the stack")]
+enum Sink {
+    Numbers(Buffer),
+    /// Ruby's values go straight into an object, where the collector sees them.
+    Objects(NArray, Array),
+}
+
+impl Filler {
+    fn new(dtype: DType, shape: &[usize]) -> Result<Self> {
+        let sink = if dtype == DType::RObject {
+            let object = objects::filled(shape, values::integer(0))?;
+            let array = object.array();
+            Sink::Objects(object, array)
+        } else {
+            Sink::Numbers(Buffer::zeroed(checked_size(shape)?.saturating_mul(dtype.size()))?)
+        };
+        Ok(Self { dtype, layout: Layout::contiguous(shape, 1)?, sink, pace: Pace::default() })
+    }
+
+    fn finish(self) -> Result<NArray> {
+        match self.sink {
+            Sink::Numbers(buffer) => {
+                Ok(NArray::new(Array::from_buffer(self.dtype, self.layout.shape(), buffer)?))
+            }
+            Sink::Objects(object, _) => Ok(object),
+        }
+    }
+
+    #[inline]
+    fn put(&mut self, position: usize, element: Scalar) -> Result<()> {
+        let offset = position * self.dtype.size();
+        match &mut self.sink {
+            Sink::Numbers(buffer) => element.write(self.dtype, &mut buffer.bytes_mut()[offset..]),
+            Sink::Objects(_, array) => array.set(offset as isize, element)?,
+        }
+        self.pace.tick()
+    }
+
+    /// The length of the axis at `depth`, and the step between its elements. No axis means one element.
+    fn axis(&self, depth: usize) -> (usize, usize) {
+        self.layout.dimensions().nth(depth).map_or((1, 1), |(len, axis)| (len, axis.offset(1) as usize))
+    }
+
+    fn list(&mut self, list: RArray, depth: usize, start: usize) -> Result<()> {
+        let (len, step) = self.axis(depth);
+        let is_innermost = depth + 1 >= self.layout.ndim();
+        let mut index = 0;
+        for given in values::entries(list) {
+            if index >= len {
+                break;
+            }
+            let position = start + index * step;
+            index += 1;
+            match Item::of(given)? {
+                Item::Single if given.is_nil() && !is_innermost => {}
+                Item::Single => self.put(position, numbers::to_element(self.dtype, given)?)?,
+                Item::Range(steps) if is_innermost => {
+                    index = index - 1 + self.range(&steps, position, len + 1 - index, 1)?
+                }
+                Item::Range(steps) => {
+                    let (len, step) = self.axis(depth + 1);
+                    self.range(&steps, position, len, step)?;
+                }
+                Item::List(_) if is_innermost => return Err(self.too_deep()),
+                Item::List(inner) => self.list(inner, depth + 1, position)?,
+                Item::Array(array) => self.array(&array, depth + 1, position)?,
+            }
+        }
+        self.pace.tick()
+    }
+
+    /// Writes at most `room` numbers of a range, and says how many.
+    fn range(&mut self, steps: &Steps, start: usize, room: usize, step: usize) -> Result<usize> {
+        let count = steps.count.min(room);
+        for index in 0..count {
+            let number = steps.nth(index);
+            let element = if self.dtype == DType::RObject {
+                values::to_word(numbers::from_scalar(number))
+            } else {
+                number
+            };
+            self.put(start + index * step, element)?;
+        }
+        Ok(count)
+    }
+
+    /// Writes an array into the corner of the block that starts at `depth`.
+    fn array(&mut self, given: &NArray, depth: usize, start: usize) -> Result<()> {
+        let given = operands::cast(given, self.dtype)?;
+        let mut source = given.array();
+        if source.ndim() > self.layout.ndim().saturating_sub(depth) {
+            return Err(self.too_deep());
+        }
+        for axis in 0..source.ndim() {
+            let len = source.shape()[axis].min(self.axis(depth + axis).0);
+            source = source.with_layout(source.layout().sliced(axis, 0, 1, len)?);
+        }
+        let steps = self.layout.axes().iter().skip(depth).cloned();
+        let corner = Layout::from_dimensions(start as isize, source.shape().iter().copied().zip(steps))?;
+
+        if let (Sink::Numbers(buffer), Some(range)) = (&mut self.sink, corner.contiguous_bytes(1)) {
+            let item = self.dtype.size();
+            let view = source.contiguous_view(self.dtype)?;
+            buffer.bytes_mut()[range.start * item..range.end * item]
+                .copy_from_slice(view.bytes().unwrap_or_default());
+            return Ok(rumo_core::threads::checkpoint()?);
+        }
+        let mut pairs = corner.offsets().zip(source.layout().offsets());
+        pairs.try_for_each(|(position, offset)| self.put(position as usize, source.get(offset)?))
+    }
+
+    fn too_deep(&self) -> Error {
+        Error::fault(
+            Fault::Shape,
+            format!("a list is nested too deep for the shape {:?}", self.layout.shape()),
+        )
+    }
+}

@@ -1,0 +1,60 @@
+//! `RObject`: elements are Ruby's values, and operations on them are Ruby's methods.
+//!
+//! Those methods may do anything to the arrays involved. So each operation reads its operands into Ruby
+//! Arrays first, where the collector sees them, and makes its result from another.
+
+pub mod elementwise;
+pub mod reductions;
+
+use magnus::{RArray, Value};
+use rumo_core::array::Array;
+use rumo_core::layout::checked_size;
+use rumo_core::memory::Buffer;
+use rumo_core::types::DType;
+
+use crate::error::Result;
+use crate::interpreter::{NArray, values};
+use crate::nested::{self, Pace};
+use crate::{numbers, operands};
+
+/// A new `RObject` that has `element` everywhere.
+pub fn filled(shape: &[usize], element: Value) -> Result<NArray> {
+    let object = NArray::new(Array::zeros(DType::RObject, shape)?);
+    operands::fill(&object.array(), element)?;
+    Ok(object)
+}
+
+/// A new array of any type, whose elements in row-major order are those of `element(0..)`.
+pub fn tabulate(
+    dtype: DType,
+    shape: &[usize],
+    mut element: impl FnMut(usize) -> Result<Value>,
+) -> Result<NArray> {
+    let (size, item) = (checked_size(shape)?, dtype.size());
+    let mut pace = Pace::default();
+    let mut next =
+        |position: usize| pace.tick().and_then(|()| numbers::to_element(dtype, element(position)?));
+    if dtype == DType::RObject {
+        let object = NArray::new(Array::zeros(dtype, shape)?);
+        let array = object.array();
+        (0..size).try_for_each(|position| {
+            Ok::<_, crate::error::Error>(array.set((position * item) as isize, next(position)?)?)
+        })?;
+        return Ok(object);
+    }
+    let mut buffer = Buffer::new(size * item)?;
+    for (position, bytes) in buffer.bytes_mut().chunks_exact_mut(item).enumerate() {
+        next(position)?.write(dtype, bytes);
+    }
+    Ok(NArray::new(Array::from_buffer(dtype, shape, buffer)?))
+}
+
+pub fn from_list(dtype: DType, shape: &[usize], list: RArray) -> Result<NArray> {
+    tabulate(dtype, shape, |position| Ok(values::entry(list, position)))
+}
+
+/// Converts to or from `RObject`.
+pub fn cast(source: &NArray, dtype: DType) -> Result<NArray> {
+    let array = source.array();
+    from_list(dtype, array.shape(), nested::to_flat_list(source, array.shape())?)
+}

@@ -1,0 +1,76 @@
+//! The method tables that the generator writes, and their registration with Ruby.
+
+use magnus::{Ruby, prelude::*};
+use rumo_core::kernels::Op;
+use rumo_core::math::Function;
+use rumo_core::reductions::Reduction;
+use rumo_core::types::DType;
+
+use crate::call::Call;
+use crate::classes;
+use crate::error::Result;
+use crate::interpreter::boundary::{self, Entry, Kind, entry};
+use crate::methods::*;
+
+include!(concat!(env!("OUT_DIR"), "/method_tables.rs"));
+
+pub struct Operation {
+    pub name: &'static str,
+    /// The least and most positional arguments.
+    pub required: usize,
+    pub most: usize,
+    pub keywords: &'static [&'static str],
+    pub run: fn(&Call) -> Result<magnus::Value>,
+}
+
+pub struct Table {
+    owner: Owner,
+    scope: Scope,
+    methods: &'static [Method],
+}
+
+enum Owner {
+    Rumo,
+    NArray,
+    NMath,
+    Type(DType),
+}
+
+enum Scope {
+    Instance,
+    Class,
+    Math,
+}
+
+struct Method {
+    name: &'static str,
+    private: bool,
+    entry: Entry,
+}
+
+pub fn register(ruby: &Ruby) -> Result<(), magnus::Error> {
+    let rumo = classes::top_module(ruby)?;
+    for &(name, dtype) in TYPE_ALIASES {
+        rumo.const_set(name, classes::of_type(dtype))?;
+    }
+    for table in TABLES {
+        let owner = match (&table.owner, &table.scope) {
+            (Owner::Rumo, _) => rumo.as_value(),
+            (Owner::NArray, _) => classes::narray().as_value(),
+            (Owner::NMath, _) => classes::nmath().as_value(),
+            (Owner::Type(dtype), Scope::Math) => classes::define_math(*dtype)?.as_value(),
+            (Owner::Type(dtype), _) => classes::of_type(*dtype).as_value(),
+        };
+        for method in table.methods {
+            let kind = match table.scope {
+                Scope::Instance if method.private => Kind::Private,
+                Scope::Instance => Kind::Public,
+                Scope::Class => Kind::Singleton,
+                Scope::Math => Kind::ModuleFunction,
+            };
+            boundary::define_method(owner, method.name, kind, method.entry);
+        }
+    }
+    crate::call::intern_keywords(ruby);
+    Ok(())
+}

@@ -1,0 +1,14 @@
+# frozen_string_literal: true
+
+# N-dimensional arrays with the API of Numo's NArray.
+#
+# `rumo/numo` and `rumo/cumo` make this module under their own name first, and point `Rumo` at it.
+module Rumo
+end
+
+require_relative "rumo/version"
+require_relative "rumo/extension"
+require_relative "rumo/narray"
+require_relative "rumo/routines"
+require_relative "rumo/files"
+require_relative "rumo/struct"

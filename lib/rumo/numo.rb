@@ -1,0 +1,5 @@
+# frozen_string_literal: true
+
+require_relative "front_door"
+
+RumoFrontDoor.open(:Numo, %w[numo/narray numo/narray/alt numo/narray/extra])

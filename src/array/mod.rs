@@ -1,0 +1,266 @@
+//! An array: a type, a layout and shared storage.
+
+mod operand;
+mod storage;
+mod write;
+
+use std::ops::Range;
+use std::sync::Arc;
+
+pub use operand::{Operand, Reader};
+pub use storage::{Storage, Writing};
+
+use crate::error::{Error, Result};
+use crate::execution::View;
+use crate::graph::{self, Expr};
+use crate::layout::{Axis, Layout};
+use crate::memory::{Buffer, Scratch};
+use crate::types::{DType, Element, Kind, Scalar};
+use storage::Content;
+
+/// Up to this size a contiguous copy is not worth a plan.
+const SMALL_BYTES: usize = 64 * 1024;
+
+/// Cloning gives another view of the same elements.
+#[derive(Clone)]
+pub struct Array {
+    dtype: DType,
+    layout: Layout,
+    storage: Arc<Storage>,
+}
+
+impl Array {
+    #[inline]
+    fn row_major(
+        dtype: DType,
+        shape: &[usize],
+        content: impl FnOnce(usize) -> Result<Content>,
+    ) -> Result<Self> {
+        let layout = Layout::contiguous(shape, dtype.size())?;
+        let len = layout.size().checked_mul(dtype.size()).filter(|&len| len <= isize::MAX as usize);
+        let len = len.ok_or_else(|| Error::TooManyElements { shape: shape.to_vec() })?;
+        Ok(Self { dtype, layout, storage: Storage::new(len, content(len)?) })
+    }
+
+    /// An array that cannot be read until all of it has been written.
+    pub fn unallocated(dtype: DType, shape: &[usize]) -> Result<Self> {
+        Self::row_major(dtype, shape, |len| {
+            Ok(if len == 0 { Content::Ready(Arc::new(Buffer::new(0)?)) } else { Content::Unallocated })
+        })
+    }
+
+    /// An array whose bytes are all zero.
+    pub fn zeros(dtype: DType, shape: &[usize]) -> Result<Self> {
+        Self::row_major(dtype, shape, |len| Ok(Content::Ready(Arc::new(Buffer::zeroed(len)?))))
+    }
+
+    /// An array over all of `buffer`, in row-major order.
+    #[inline]
+    pub fn from_buffer(dtype: DType, shape: &[usize], buffer: Buffer) -> Result<Self> {
+        Self::row_major(dtype, shape, |len| {
+            if len == buffer.len() {
+                Ok(Content::Ready(Arc::new(buffer)))
+            } else {
+                Err(Error::OutsideStorage)
+            }
+        })
+    }
+
+    pub fn from_elements<T: Element>(shape: &[usize], elements: Scratch<T>) -> Result<Self> {
+        Self::from_buffer(T::DTYPE, shape, elements.into_buffer())
+    }
+
+    /// The array of a view whose buffer no other array has.
+    #[inline]
+    pub fn from_view(view: View) -> Self {
+        let (dtype, layout, buffer) = view.into_parts();
+        Self { dtype, layout, storage: Storage::new(buffer.len(), Content::Ready(buffer)) }
+    }
+
+    /// A zero-dimensional array.
+    pub fn from_scalar(dtype: DType, value: Scalar) -> Result<Self> {
+        let mut buffer = Buffer::new(dtype.size())?;
+        value.write(dtype, buffer.bytes_mut());
+        Self::from_buffer(dtype, &[], buffer)
+    }
+
+    /// An array that is computed when it is first read. The expression's inputs must hold leases.
+    pub fn pending(expr: Expr, shape: &[usize]) -> Result<Self> {
+        Self::row_major(expr.dtype(), shape, |_| Ok(Content::Pending(expr.into_own(shape)?)))
+    }
+
+    /// Another view of the same storage. That it lies inside is checked whenever it is used.
+    #[inline]
+    pub fn with_layout(&self, layout: Layout) -> Self {
+        self.reinterpreted(self.dtype, layout)
+    }
+
+    #[inline]
+    fn reinterpreted(&self, dtype: DType, layout: Layout) -> Self {
+        Self { dtype, layout, storage: self.storage.clone() }
+    }
+
+    /// A view of the part of each element that starts at byte `offset` and is an array of `dtype`.
+    pub fn field(&self, offset: usize, dtype: DType, shape: &[usize]) -> Result<Self> {
+        let part = Layout::contiguous(shape, dtype.size())?;
+        let end = part.size().saturating_mul(dtype.size()).saturating_add(offset);
+        // Numbers must never be taken for the host's values, nor the other way round.
+        if end > self.dtype.size() || dtype == DType::RObject || self.dtype == DType::RObject {
+            return Err(Error::OutsideStorage);
+        }
+        let dimensions =
+            self.layout.dimensions().chain(part.dimensions()).map(|(len, axis)| (len, axis.clone()));
+        Ok(self.reinterpreted(
+            dtype,
+            Layout::from_dimensions(self.layout.offset() + offset as isize, dimensions)?,
+        ))
+    }
+
+    /// A view with one more axis, over the bytes of each element.
+    pub fn as_bytes(&self) -> Result<Self> {
+        self.field(0, DType::UInt8, &[self.dtype.size()])
+    }
+
+    #[inline]
+    pub fn dtype(&self) -> DType {
+        self.dtype
+    }
+
+    #[inline]
+    pub fn layout(&self) -> &Layout {
+        &self.layout
+    }
+
+    #[inline]
+    pub fn storage(&self) -> &Arc<Storage> {
+        &self.storage
+    }
+
+    #[inline]
+    pub fn shape(&self) -> &[usize] {
+        self.layout.shape()
+    }
+
+    #[inline]
+    pub fn ndim(&self) -> usize {
+        self.layout.ndim()
+    }
+
+    #[inline]
+    pub fn size(&self) -> usize {
+        self.layout.size()
+    }
+
+    #[inline]
+    pub fn is_contiguous(&self) -> bool {
+        self.layout.is_contiguous(self.dtype.size())
+    }
+
+    /// Whether the elements are all of the storage, in its order.
+    fn covers_storage(&self) -> bool {
+        self.layout.contiguous_bytes(self.dtype.size()) == Some(0..self.storage.len())
+    }
+
+    /// The elements, computed first if they are pending.
+    #[inline]
+    pub fn view(&self) -> Result<View> {
+        View::new(self.dtype, self.layout.clone(), self.storage.read()?)
+    }
+
+    /// The elements as `dtype`, side by side in row-major order: where they are, if they already lie so.
+    pub fn contiguous_view(&self, dtype: DType) -> Result<View> {
+        if dtype == self.dtype && self.is_contiguous() { self.view() } else { self.copy_as(dtype)?.view() }
+    }
+
+    /// The buffer of a contiguous array, and where in it the elements lie.
+    #[inline]
+    pub(crate) fn contiguous_bytes(&self) -> Result<Option<(Arc<Buffer>, Range<usize>)>> {
+        let Some(range) = self.layout.contiguous_bytes(self.dtype.size()) else { return Ok(None) };
+        Ok(Some((self.storage.read()?, range)))
+    }
+
+    /// The element at an offset that the layout gave.
+    #[inline]
+    pub fn get(&self, offset: isize) -> Result<Scalar> {
+        self.storage.peek(|buffer| self.read_at(buffer, offset))
+    }
+
+    /// Like [`Self::get`], but gives none where that would have to compute or fail.
+    #[inline]
+    pub fn get_if_ready(&self, offset: isize) -> Option<Scalar> {
+        self.storage.peek_if_ready(|buffer| self.read_at(buffer, offset))
+    }
+
+    #[inline]
+    fn read_at(&self, buffer: &Buffer, offset: isize) -> Scalar {
+        Scalar::read(self.dtype, &buffer.bytes()[offset as usize..])
+    }
+
+    /// The first element of an array that is not empty.
+    pub fn first(&self) -> Result<Scalar> {
+        self.get(self.layout.offset_at_flat(0))
+    }
+
+    /// The expression that this array is waiting for, if it is all of one.
+    fn pending_expr(&self) -> Option<Expr> {
+        let is_whole =
+            |expr: &Expr| expr.dtype() == self.dtype && expr.shape() == self.shape() && self.covers_storage();
+        self.storage.pending().filter(is_whole)
+    }
+
+    /// The elements as an expression to be computed at once, before anything can write to them.
+    pub fn expr(&self) -> Result<Expr> {
+        let expr = Reader::now().read_array(self)?;
+        graph::keep_reused([&expr])?;
+        Ok(expr)
+    }
+
+    /// The elements in new row-major storage.
+    pub fn copy(&self) -> Result<Self> {
+        self.copy_as(self.dtype)
+    }
+
+    pub fn copy_as(&self, dtype: DType) -> Result<Self> {
+        if self.dtype.kind() == Kind::Record && dtype == self.dtype {
+            let bytes = self.as_bytes()?.copy()?;
+            return Ok(bytes.reinterpreted(dtype, Layout::contiguous(self.shape(), dtype.size())?));
+        }
+        let len = self.size() * dtype.size();
+        if dtype == self.dtype
+            && len <= SMALL_BYTES
+            && let Some((source, range)) = self.contiguous_bytes()?
+        {
+            let mut buffer = Buffer::new(len)?;
+            buffer.bytes_mut().copy_from_slice(&source.bytes()[range]);
+            return Self::from_buffer(dtype, self.shape(), buffer);
+        }
+        Ok(Self::from_view(self.expr()?.cast(dtype)?.evaluate(self.shape())?))
+    }
+
+    /// The same elements under another shape of the same size: a view if strides allow, or else a copy.
+    pub fn reshaped(&self, shape: &[usize]) -> Result<Self> {
+        match self.layout.reshaped(shape, self.dtype.size())? {
+            Some(layout) => Ok(self.with_layout(layout)),
+            None => self.copy()?.reshaped(shape),
+        }
+    }
+
+    pub fn permuted(&self, order: &[usize]) -> Result<Self> {
+        Ok(self.with_layout(self.layout.permuted(order)?))
+    }
+
+    pub fn expanded(&self, position: usize) -> Result<Self> {
+        Ok(self.with_layout(self.layout.with_axis(position, 1, Axis::Stride(0))?))
+    }
+
+    /// What is waiting to be computed for this array, in words.
+    pub fn explain(&self) -> Result<String> {
+        match self.storage.pending().filter(Expr::is_derived) {
+            Some(expr) => expr.explain(),
+            None => {
+                let state = if self.storage.is_allocated() { "computed" } else { "unallocated" };
+                Ok(format!("{}{:?} is {state}\n", self.dtype, self.shape()))
+            }
+        }
+    }
+}

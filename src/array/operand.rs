@@ -1,0 +1,87 @@
+//! What operations take, and how it becomes part of an expression.
+
+use super::Array;
+use crate::error::Result;
+use crate::execution::View;
+use crate::graph::Expr;
+use crate::types::{DType, Scalar};
+
+#[derive(Clone)]
+#[expect(clippy::large_enum_variant, reason = "operands live on the stack, where a box would only cost time")]
+pub enum Operand {
+    Array(Array),
+    /// A number that has no type of its own.
+    Scalar(Scalar),
+}
+
+impl Operand {
+    #[inline]
+    pub fn shape(&self) -> &[usize] {
+        match self {
+            Self::Array(array) => array.shape(),
+            Self::Scalar(_) => &[],
+        }
+    }
+
+    /// The type of a result that mixes this operand with an array of `dtype`.
+    #[inline]
+    pub fn promote(&self, dtype: DType) -> DType {
+        match self {
+            Self::Array(array) => dtype.promote(array.dtype()),
+            Self::Scalar(value) => value.promote(dtype),
+        }
+    }
+}
+
+impl From<Array> for Operand {
+    fn from(array: Array) -> Self {
+        Self::Array(array)
+    }
+}
+
+/// Turns the operands of one operation into expressions.
+pub struct Reader {
+    is_lazy: bool,
+}
+
+impl Reader {
+    /// For an expression that is computed before the operation returns.
+    pub fn now() -> Self {
+        Self { is_lazy: false }
+    }
+
+    /// For an expression that may be left pending.
+    pub fn lazily() -> Self {
+        Self { is_lazy: true }
+    }
+
+    /// Whether everything that was read will keep its values.
+    pub fn is_lazy(&self) -> bool {
+        self.is_lazy
+    }
+
+    pub fn read(&mut self, operand: &Operand, dtype: DType) -> Result<Expr> {
+        match operand {
+            Operand::Array(array) => self.read_array(array)?.cast(dtype),
+            Operand::Scalar(value) => Ok(Expr::constant(dtype, *value)),
+        }
+    }
+
+    /// The expression may be smaller than the array, and then broadcasts to it.
+    pub fn read_array(&mut self, array: &Array) -> Result<Expr> {
+        if let Some(pending) = array.pending_expr() {
+            return Ok(pending);
+        }
+        let layout = array.layout.clone().without_repeats();
+        if layout.size() == 1 {
+            return Ok(Expr::constant(array.dtype, array.first()?));
+        }
+        if self.is_lazy {
+            match array.storage.read_lazily(array.dtype, layout.clone())? {
+                Some(input) => return Ok(input),
+                None => self.is_lazy = false,
+            }
+        }
+        Ok(Expr::input(View::new(array.dtype, layout, array.storage.read()?)?, None))
+    }
+}

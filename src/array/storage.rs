@@ -1,0 +1,232 @@
+//! The one door to an array's elements.
+//!
+//! Whether they exist yet, who reads them lazily, and who is writing them is settled here. The lock is
+//! never held during an allocation or a computation, since those may run the host's code.
+
+use std::sync::{Arc, Mutex};
+
+use crate::error::{Error, Result};
+use crate::execution::{Lease, View};
+use crate::graph::{self, Expr, WeakExpr};
+use crate::layout::Layout;
+use crate::lock;
+use crate::memory::Buffer;
+use crate::types::DType;
+
+pub struct Storage {
+    len: usize,
+    state: Mutex<State>,
+}
+
+struct State {
+    content: Content,
+    /// There are never lazy readers and writers at once, so a buffer that has readers can be replaced
+    /// without losing a write.
+    readers: Option<Box<Readers>>,
+    writers: usize,
+}
+
+pub(super) enum Content {
+    Unallocated,
+    Pending(Expr),
+    Ready(Arc<Buffer>),
+}
+
+/// The pending results that read the buffer.
+#[derive(Default)]
+struct Readers {
+    lease: Lease,
+    inputs: Vec<WeakExpr>,
+}
+
+/// Leave to write. For as long as it is held the buffer stays in place, and nothing reads it lazily.
+pub struct Writing {
+    storage: Arc<Storage>,
+    buffer: Arc<Buffer>,
+}
+
+impl State {
+    fn has_readers(&self) -> bool {
+        self.readers.as_ref().is_some_and(|readers| Arc::strong_count(&readers.lease) > 1)
+    }
+
+    fn holds(&self, buffer: &Arc<Buffer>) -> bool {
+        matches!(&self.content, Content::Ready(own) if Arc::ptr_eq(own, buffer))
+    }
+
+    /// The readers keep the buffer that they have.
+    fn replace(&mut self, content: Content) {
+        (self.content, self.readers) = (content, None);
+    }
+}
+
+impl Storage {
+    #[inline]
+    pub(super) fn new(len: usize, content: Content) -> Arc<Self> {
+        Arc::new(Self { len, state: Mutex::new(State { content, readers: None, writers: 0 }) })
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.len
+    }
+
+    /// The buffer, if the elements exist now. This computes nothing.
+    pub fn buffer(&self) -> Option<Arc<Buffer>> {
+        self.peek_if_ready(Arc::clone)
+    }
+
+    #[inline]
+    pub(super) fn peek_if_ready<T>(&self, access: impl FnOnce(&Arc<Buffer>) -> T) -> Option<T> {
+        if let Content::Ready(buffer) = &lock(&self.state).content { Some(access(buffer)) } else { None }
+    }
+
+    pub fn pending(&self) -> Option<Expr> {
+        if let Content::Pending(expr) = &lock(&self.state).content { Some(expr.clone()) } else { None }
+    }
+
+    pub fn is_allocated(&self) -> bool {
+        !matches!(lock(&self.state).content, Content::Unallocated)
+    }
+
+    /// Whether a write can go ahead with nothing to allocate, compute or copy first.
+    pub(super) fn is_free_to_write(&self) -> bool {
+        let state = lock(&self.state);
+        matches!(state.content, Content::Ready(_)) && !state.has_readers()
+    }
+
+    /// Runs `access`, which must be brief, on the elements.
+    #[inline]
+    pub(super) fn peek<T>(&self, access: impl FnOnce(&Arc<Buffer>) -> T) -> Result<T> {
+        loop {
+            let pending = match &lock(&self.state).content {
+                Content::Ready(buffer) => return Ok(access(buffer)),
+                Content::Unallocated => return Err(Error::Unallocated),
+                Content::Pending(expr) => expr.clone(),
+            };
+            self.finish(&pending)?;
+        }
+    }
+
+    #[inline]
+    pub(super) fn read(&self) -> Result<Arc<Buffer>> {
+        self.peek(Arc::clone)
+    }
+
+    fn finish(&self, pending: &Expr) -> Result<()> {
+        graph::keep_reused([pending])?;
+        let input = pending.compute()?;
+        let mut state = lock(&self.state);
+        if matches!(&state.content, Content::Pending(own) if own.is(pending)) {
+            state.content = Content::Ready(input.view.buffer().clone());
+            // Results that were built on the expression go on reading through it.
+            state.readers =
+                input.lease.map(|lease| Box::new(Readers { lease, inputs: vec![pending.downgrade()] }));
+        }
+        Ok(())
+    }
+
+    /// An input that keeps today's values whatever is written later; none while a write is under way.
+    pub(super) fn read_lazily(&self, dtype: DType, layout: Layout) -> Result<Option<Expr>> {
+        let view = View::new(dtype, layout, self.read()?)?;
+        let mut state = lock(&self.state);
+        if state.writers > 0 || !state.holds(view.buffer()) {
+            return Ok(None);
+        }
+        let readers = state.readers.get_or_insert_default();
+        if readers.inputs.len() == readers.inputs.capacity() {
+            readers.inputs.retain(WeakExpr::is_alive);
+            readers.inputs.reserve(readers.inputs.len());
+        }
+        let input = Expr::input(view, Some(readers.lease.clone()));
+        readers.inputs.push(input.downgrade());
+        Ok(Some(input))
+    }
+
+    pub fn write(self: &Arc<Self>) -> Result<Writing> {
+        let buffer = self.when_writable(|state, buffer| {
+            state.writers += 1;
+            buffer.clone()
+        })?;
+        Ok(Writing { storage: self.clone(), buffer })
+    }
+
+    /// Writes one element.
+    #[inline]
+    pub(super) fn poke(&self, offset: usize, bytes: &[u8]) -> Result<()> {
+        self.when_writable(|_, buffer| buffer.write(offset, bytes))
+    }
+
+    fn when_writable<T>(&self, access: impl FnOnce(&mut State, &Arc<Buffer>) -> T) -> Result<T> {
+        loop {
+            let buffer = self.read()?;
+            if !buffer.is_writable() {
+                return Err(Error::ReadOnly);
+            }
+            let mut state = lock(&self.state);
+            if !state.holds(&buffer) {
+                continue;
+            }
+            if !state.has_readers() {
+                state.readers = None;
+                return Ok(access(&mut state, &buffer));
+            }
+            drop(state);
+            self.detach_readers(&buffer)?;
+        }
+    }
+
+    /// Most readers are dead temporaries, so they are not computed, which would cost at least as much as
+    /// a copy of what they read. They get such a copy; or, if that is more, the whole buffer.
+    fn detach_readers(&self, buffer: &Arc<Buffer>) -> Result<()> {
+        let (lease, inputs) = {
+            let state = lock(&self.state);
+            let Some(readers) = &state.readers else { return Ok(()) };
+            (readers.lease.clone(), readers.inputs.iter().filter_map(WeakExpr::upgrade).collect::<Vec<_>>())
+        };
+        let bytes_read = inputs.iter().map(Expr::bytes_read).fold(0, usize::saturating_add);
+        if bytes_read < self.len {
+            inputs.iter().try_for_each(Expr::take_snapshot)?;
+            // Any holder but the storage and this call is a plan that another thread is running now.
+            if Arc::strong_count(&lease) <= 2 {
+                return Ok(());
+            }
+        }
+        // The lease that is held here keeps writers off the original during the copy.
+        let copy = Arc::new(buffer.duplicate()?);
+        let mut state = lock(&self.state);
+        if state.holds(buffer) && state.writers == 0 {
+            state.replace(Content::Ready(copy));
+        }
+        Ok(())
+    }
+
+    /// Takes `buffer` as its elements, unless the present ones must stay where they are.
+    pub(super) fn adopt(&self, buffer: &Arc<Buffer>) -> bool {
+        let mut state = lock(&self.state);
+        let is_fixed =
+            matches!(&state.content, Content::Ready(own) if state.writers > 0 || !own.is_writable());
+        if !is_fixed {
+            state.replace(Content::Ready(buffer.clone()));
+        }
+        !is_fixed
+    }
+
+    /// Lets go of the elements. Whoever is using them keeps them until done.
+    pub fn free(&self) {
+        if self.len > 0 {
+            lock(&self.state).replace(Content::Unallocated);
+        }
+    }
+}
+
+impl Writing {
+    pub fn buffer(&self) -> &Arc<Buffer> {
+        &self.buffer
+    }
+}
+
+impl Drop for Writing {
+    fn drop(&mut self) {
+        lock(&self.storage.state).writers -= 1;
+    }
+}

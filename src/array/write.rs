@@ -1,0 +1,75 @@
+//! Writing into an existing array.
+
+use super::{Array, Operand};
+use crate::error::{Error, Result};
+use crate::execution::{self, View};
+use crate::graph::Expr;
+use crate::layout::broadcast_shapes;
+use crate::types::{Cell, Kind, Scalar};
+
+impl Array {
+    /// Sets the element at an offset that the layout gave.
+    #[inline]
+    pub fn set(&self, offset: isize, value: Scalar) -> Result<()> {
+        self.storage.poke(offset as usize, Cell::new(self.dtype, value).bytes())
+    }
+
+    /// Overwrites every element with `source`, broadcast and cast, as if it had been copied first.
+    pub fn store(&self, source: &Operand) -> Result<()> {
+        match source {
+            Operand::Array(array) => self.store_array(array),
+            Operand::Scalar(value) => self.store_expr(&Expr::constant(self.dtype, *value)),
+        }
+    }
+
+    pub fn store_array(&self, source: &Self) -> Result<()> {
+        let extra = source.ndim().saturating_sub(self.ndim());
+        let (leading, shape) = source.shape().split_at(extra);
+        if leading.iter().any(|&len| len != 1) || broadcast_shapes(self.shape(), shape)?[..] != *self.shape()
+        {
+            return Err(Error::Shape(format!(
+                "cannot store shape {:?} into shape {:?}",
+                source.shape(),
+                self.shape()
+            )));
+        }
+        if extra > 0 {
+            return self.store_array(&source.permuted(&(extra..source.ndim()).collect::<Vec<_>>())?);
+        }
+        if self.dtype.kind() == Kind::Record && source.dtype == self.dtype {
+            return self.as_bytes()?.store_array(&source.as_bytes()?);
+        }
+        self.store_expr(&source.expr()?.cast(self.dtype)?)
+    }
+
+    /// The expression has this array's type, and broadcasts to its shape.
+    pub fn store_expr(&self, expr: &Expr) -> Result<()> {
+        if self.size() == 0 {
+            return Ok(());
+        }
+        // When nothing of the old elements will be left, there is no point in computing or copying them.
+        if !self.storage.is_free_to_write() && self.covers_storage() {
+            return self.take_over(expr.evaluate(self.shape())?);
+        }
+        self.overwrite(expr)
+    }
+
+    /// Overwrites every element from a row-major view of the same type and size, whose buffer no other
+    /// array has. Where it can, the array takes the buffer itself.
+    pub fn take_over(&self, view: View) -> Result<()> {
+        if self.covers_storage()
+            && view.buffer().len() == self.storage.len()
+            && self.storage.adopt(view.buffer())
+        {
+            return Ok(());
+        }
+        self.overwrite(&Expr::input(view, None))
+    }
+
+    fn overwrite(&self, expr: &Expr) -> Result<()> {
+        // Opening the door may give the expression's inputs new homes, so the plan is made after it.
+        let writing = self.storage.write()?;
+        let destination = View::new(self.dtype, self.layout.clone(), writing.buffer().clone())?;
+        execution::store(expr.plan(self.shape())?, &destination)
+    }
+}

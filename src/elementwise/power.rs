@@ -1,0 +1,60 @@
+//! Powers with a constant exponent.
+
+use crate::error::Result;
+use crate::graph::Expr;
+use crate::kernels::Op;
+use crate::types::{Kind, Scalar};
+
+/// Up to here an integer exponent means repeated multiplication, as in Numo.
+const LARGEST_MULTIPLIED: i128 = 64;
+
+pub fn raise(base: &Expr, exponent: Scalar) -> Result<Expr> {
+    let dtype = base.dtype();
+    match exponent {
+        Scalar::Int(int @ 0..=LARGEST_MULTIPLIED) => multiply(&base.cast(dtype.working())?, int)?.cast(dtype),
+        Scalar::Int(int) if dtype.is_integer() => raise_integer(base, int),
+        Scalar::Int(int) if int >= -LARGEST_MULTIPLIED && int < 0 => {
+            multiply(&base.cast(dtype.working())?, -int)?.map(Op::Reciprocal)?.cast(dtype)
+        }
+        // Of the float exponents, only these give exactly what the general power does.
+        Scalar::Float(float) if float == 1.0 || float == 2.0 => raise(base, Scalar::Int(float as i128)),
+        Scalar::Int(int) if dtype.kind() == Kind::Float => {
+            // Rounding the exponent to a float may lose the parity that decides the sign.
+            let magnitude = base.cast(dtype.working())?.map(Op::Abs)?.with(Op::Pow, exponent)?.cast(dtype)?;
+            if int % 2 == 0 { Ok(magnitude) } else { magnitude.zip(Op::CopySign, base) }
+        }
+        _ => base.with(Op::Pow, exponent),
+    }
+}
+
+/// Squares and multiplies, from the exponent's lowest bit up.
+fn multiply(base: &Expr, mut exponent: i128) -> Result<Expr> {
+    let mut square = base.clone();
+    let mut product: Option<Expr> = None;
+    while exponent > 0 {
+        if exponent % 2 == 1 {
+            product = Some(product.map_or(Ok(square.clone()), |product| product.zip(Op::Mul, &square))?);
+        }
+        exponent /= 2;
+        if exponent > 0 {
+            square = square.map(Op::Square)?;
+        }
+    }
+    Ok(product.unwrap_or_else(|| Expr::constant(base.dtype(), Scalar::Int(1))))
+}
+
+/// Finds an exponent that fits the base's type and gives the same, wrapped, results.
+fn raise_integer(base: &Expr, exponent: i128) -> Result<Expr> {
+    let dtype = base.dtype();
+    if exponent < 0 && dtype.kind() == Kind::Unsigned {
+        return base.with(Op::Eq, Scalar::Int(1))?.cast(dtype);
+    }
+    // Modulo 2ⁿ, the powers of an odd number repeat after 2ⁿ⁻², and those of an even one are zero by then.
+    let period = 1 << (8 * dtype.size() - 2);
+    let equivalent = match exponent {
+        ..0 => -2 - exponent % 2,
+        _ if exponent < period => exponent,
+        _ => period + exponent % period,
+    };
+    base.with(Op::Pow, Scalar::Int(equivalent))
+}

@@ -1,0 +1,25 @@
+//! The one executor: plan → order and merge axes → split among threads → tiles → kernels.
+
+mod evaluator;
+mod partition;
+mod plan;
+mod reduce;
+mod register;
+mod scan;
+mod store;
+mod tile;
+mod transfer;
+mod view;
+
+pub use partition::Lanes;
+pub use plan::{Action, Input, Lease, Plan, Term};
+pub use reduce::reduce;
+pub use scan::scan;
+pub use store::{evaluate, store};
+pub use tile::TILE;
+pub use view::View;
+
+use evaluator::{Evaluator, Program};
+use register::Register;
+use tile::{Grid, Tile};
+use transfer::Target;

@@ -1,0 +1,179 @@
+//! How reductions and scans cut up their input. Nothing here depends on the number of threads, on the
+//! instruction set or on how the input is computed, so neither do the results.
+
+use std::ops::Range;
+
+use super::{Grid, TILE, Tile};
+use crate::error::Result;
+use crate::kernels::Block;
+use crate::layout::{AxisSet, Layout, Shape};
+use crate::threads::WORK_PER_TASK;
+
+/// Below this size a tile costs more to set up than to gather from scattered memory.
+const SMALLEST_GOOD_TILE: usize = 256;
+
+/// A job is cut into about this many stretches, enough for a large machine.
+const STRETCHES: usize = 256;
+
+/// A stretch stays short enough for interrupts to be answered.
+const MOST_TILES_IN_STRETCH: usize = 1024;
+
+/// The runs of elements that each become one result.
+#[derive(Clone, Debug)]
+pub struct Lanes {
+    /// The axes that a lane runs along.
+    pub axes: AxisSet,
+    /// The order in which axes are walked, outermost first.
+    order: Shape,
+}
+
+impl Lanes {
+    /// Walks in the order of `layout`'s memory, which may change the order within a lane.
+    pub fn in_any_order(layout: &Layout, axes: AxisSet) -> Self {
+        Self { axes, order: layout.memory_order() }
+    }
+
+    /// Like [`Self::in_any_order`], but each lane is walked in row-major order.
+    pub fn in_order(layout: &Layout, axes: AxisSet) -> Self {
+        let mut order = layout.memory_order();
+        let reduced = (0..layout.ndim()).filter(|&axis| axes.contains(axis));
+        order
+            .iter_mut()
+            .filter(|axis| axes.contains(**axis))
+            .zip(reduced)
+            .for_each(|(slot, axis)| *slot = axis);
+        Self { axes, order }
+    }
+
+    pub fn row_major(ndim: usize, axes: AxisSet) -> Self {
+        Self { axes, order: (0..ndim).collect() }
+    }
+}
+
+/// A tile is a [`Block`] over the innermost axes. Tiles along the kept axes are *groups* of lanes; each
+/// group's tiles along the reduced axes are cut into *stretches*, which threads take one at a time.
+pub(super) struct Partition {
+    order: Shape,
+    pub shape: Shape,
+    reduced: AxisSet,
+    /// The first axes of a block's `reduced` and `inner` parts.
+    bounds: [usize; 2],
+    grid: Grid,
+    pub groups: usize,
+    pub stretches: usize,
+    tiles_in_group: usize,
+    tiles_in_stretch: usize,
+}
+
+impl Partition {
+    pub fn new(shape: &[usize], lanes: &Lanes) -> Self {
+        let is_reduced = |axis: &usize| lanes.axes.contains(*axis);
+        let mut order: Shape = lanes.order.iter().copied().filter(|&axis| shape[axis] > 1).collect();
+        let mut starts = block_starts(&order, is_reduced);
+        if starts[0] > 0
+            && order[starts[0]..].iter().map(|&axis| shape[axis]).product::<usize>() < SMALLEST_GOOD_TILE
+        {
+            order[..starts[2]].sort_by_key(is_reduced);
+            starts = block_starts(&order, is_reduced);
+        }
+
+        let shape: Shape = order.iter().map(|&axis| shape[axis]).collect();
+        let walked = (0..order.len()).filter(|&position| is_reduced(&order[position]));
+        let reduced = walked.fold(AxisSet::NONE, AxisSet::with);
+        let grid = Grid::new(&shape, starts[0], TILE);
+        let groups = grid.count((0..shape.len()).filter(|&axis| !reduced.contains(axis)));
+        let tiles_in_group = grid.count((0..shape.len()).filter(|&axis| reduced.contains(axis)));
+        let bounds = [starts[1], starts[2]];
+        let mut partition = Self {
+            order,
+            shape,
+            reduced,
+            bounds,
+            grid,
+            groups,
+            stretches: 1,
+            tiles_in_group,
+            tiles_in_stretch: 1,
+        };
+        if tiles_in_group > 1 {
+            partition.cut_stretches();
+        }
+        partition
+    }
+
+    /// A stretch must hold enough work for a task, and far more values than partial results to merge.
+    fn cut_stretches(&mut self) {
+        let block = self.full_block();
+        let for_work = WORK_PER_TASK / (block.outer * block.reduced * block.inner);
+        let for_merging = 128 / block.reduced;
+        let for_sharing = self.groups.saturating_mul(self.tiles_in_group) / STRETCHES;
+        let wanted = for_work.max(for_merging).max(for_sharing).clamp(1, MOST_TILES_IN_STRETCH);
+        self.stretches = self.tiles_in_group.div_ceil(wanted);
+        self.tiles_in_stretch = self.tiles_in_group.div_ceil(self.stretches);
+        self.stretches = self.tiles_in_group.div_ceil(self.tiles_in_stretch);
+    }
+
+    /// Lays a layout of the input's shape over the axes that are walked.
+    pub fn arrange(&self, layout: Layout) -> Result<Layout> {
+        layout.into_permuted(&self.order)
+    }
+
+    /// Whether the input is one tile, walked in row-major order.
+    pub fn is_one_plain_tile(&self) -> bool {
+        self.groups == 1 && self.tiles_in_group == 1 && self.order.is_sorted()
+    }
+
+    /// How many whole groups make a task, when they are not cut into stretches.
+    pub fn groups_per_task(&self) -> usize {
+        (WORK_PER_TASK / (self.tiles_in_group * self.grid.steps().iter().product::<usize>())).max(1)
+    }
+
+    pub fn tiles_of(&self, stretch: usize) -> Range<usize> {
+        stretch * self.tiles_in_stretch..self.tiles_in_group.min((stretch + 1) * self.tiles_in_stretch)
+    }
+
+    fn axes(&self, reduced: bool) -> impl DoubleEndedIterator<Item = usize> {
+        (0..self.shape.len()).filter(move |&axis| self.reduced.contains(axis) == reduced)
+    }
+
+    pub fn move_to_group(&self, tile: &mut Tile, group: usize) {
+        self.grid.place(tile, self.axes(false), group);
+    }
+
+    /// Moves to the `index`th tile of the same group, and gives its first position within the lanes.
+    #[inline]
+    pub fn move_along(&self, tile: &mut Tile, index: usize) -> usize {
+        self.grid.place(tile, self.axes(true), index);
+        self.axes(true).fold(0, |position, axis| position * self.shape[axis] + tile.origin[axis])
+    }
+
+    /// Shrinks a tile to one element of each of its lanes.
+    pub fn collapse(&self, tile: &mut Tile) {
+        self.axes(true).for_each(|axis| (tile.origin[axis], tile.extent[axis]) = (0, 1));
+    }
+
+    pub fn full_block(&self) -> Block {
+        self.block(self.grid.steps())
+    }
+
+    #[inline]
+    pub fn block(&self, extent: &[usize]) -> Block {
+        let [reduced, inner] = self.bounds;
+        let size = |part: &[usize]| part.iter().product();
+        Block {
+            outer: size(&extent[..reduced]),
+            reduced: size(&extent[reduced..inner]),
+            inner: size(&extent[inner..]),
+        }
+    }
+}
+
+/// Where the last kept, reduced and kept runs of axes start. Any of them may be empty.
+fn block_starts(order: &[usize], is_reduced: impl Fn(&usize) -> bool) -> [usize; 3] {
+    let start_of_run = |end: usize, reduced: bool| {
+        order[..end].iter().rposition(|axis| is_reduced(axis) != reduced).map_or(0, |before| before + 1)
+    };
+    let inner = start_of_run(order.len(), false);
+    let reduced = start_of_run(inner, true);
+    [start_of_run(reduced, false), reduced, inner]
+}

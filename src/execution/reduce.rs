@@ -1,0 +1,201 @@
+//! Plans that end in a reduction: map each tile, combine, finish.
+//!
+//! The four strategies are cases of one [`Partition`]. With everything reduced, or few results, there
+//! are few groups and the threads share their stretches. With the innermost axis reduced, vectors run
+//! along the lanes; with it kept, they run across them.
+
+use std::ops::Range;
+
+use bytemuck::{cast_slice, cast_slice_mut};
+
+use super::partition::Partition;
+use super::{Evaluator, Lanes, Plan, Program, Register, Target, Tile, View};
+use crate::error::{Error, Result};
+use crate::kernels::{self, Accumulator, Block, Fold, Start};
+use crate::memory::Buffer;
+use crate::threads;
+use crate::types::{DType, with_word};
+
+/// An axis shorter than this leaves vectors mostly empty, so the tile is turned to use the other one.
+const SHORT_AXIS: usize = 32;
+
+/// The most additions that follow one another before sums are combined in pairs.
+const CHAIN: usize = 128;
+
+/// Partial results are merged after this many stretches, which bounds their memory.
+const STRETCHES_AT_ONCE: usize = 4096;
+
+/// Folds each lane of a plan that is not empty, into a row-major view in which reduced axes have length one.
+pub fn reduce(plan: &Plan, lanes: &Lanes, fold: Fold, dtype: DType) -> Result<View> {
+    let unsupported = || Error::Unsupported { operation: format!("{fold:?}"), dtype: plan.dtype() };
+    let start = fold.for_type(plan.dtype()).ok_or_else(unsupported)?;
+    let partition = Partition::new(&plan.shape, lanes);
+    let result_shape = lanes.axes.remove_from(&plan.shape, true);
+
+    if partition.is_one_plain_tile()
+        && let Some(values) = plan.contiguous_input()
+    {
+        let block = partition.full_block();
+        let mut accumulator = start(block.outer * block.inner, 0);
+        add(&mut *accumulator, values, block, 0, &mut Register::default());
+        let mut buffer = Buffer::new(block.outer * block.inner * dtype.size())?;
+        accumulator.finish(dtype, buffer.bytes_mut());
+        return View::contiguous(dtype, &result_shape, buffer);
+    }
+
+    let result = View::allocate(dtype, &result_shape)?;
+    let program = Program::new(plan, |layout| partition.arrange(layout))?;
+    let target = Target::new(result.with_layout(partition.arrange(result.layout().clone())?)?)?;
+    let job =
+        Job { program, partition: &partition, start, target, work: plan.size().saturating_mul(plan.cost()) };
+    if partition.stretches == 1 {
+        job.run_by_groups()?
+    } else {
+        job.run_by_stretches()?
+    };
+    Ok(result)
+}
+
+struct Job<'a> {
+    program: Program<'a>,
+    partition: &'a Partition,
+    start: Start,
+    target: Target,
+    work: usize,
+}
+
+impl Job<'_> {
+    fn run_by_groups(&self) -> Result<()> {
+        let (groups, per_task) = (self.partition.groups, self.partition.groups_per_task());
+        threads::for_each(groups.div_ceil(per_task), self.work, |task| {
+            let mut worker = self.worker();
+            for group in task * per_task..groups.min((task + 1) * per_task) {
+                let totals = worker.fold_stretch(group, 0);
+                worker.write(group, &*totals);
+            }
+        })
+    }
+
+    fn run_by_stretches(&self) -> Result<()> {
+        let stretches = self.partition.stretches;
+        let all = self.partition.groups * stretches;
+        let mut pending = Pairs::default();
+        for first in (0..all).step_by(STRETCHES_AT_ONCE) {
+            let count = STRETCHES_AT_ONCE.min(all - first);
+            let partials = threads::map(count, self.work / all * count, |task| {
+                self.worker().fold_stretch((first + task) / stretches, (first + task) % stretches)
+            })?;
+            for (number, partial) in (first..).zip(partials) {
+                pending.push(partial);
+                if number % stretches == stretches - 1 {
+                    self.worker().write(number / stretches, &*pending.take());
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn worker(&self) -> Worker<'_> {
+        let tile = Tile::whole(&self.partition.shape);
+        Worker { job: self, evaluator: self.program.evaluator(), tile, spare: Default::default() }
+    }
+}
+
+struct Worker<'a> {
+    job: &'a Job<'a>,
+    evaluator: Evaluator<'a>,
+    tile: Tile,
+    spare: [Register; 2],
+}
+
+impl Worker<'_> {
+    fn fold_stretch(&mut self, group: usize, stretch: usize) -> Box<dyn Accumulator> {
+        self.job.partition.move_to_group(&mut self.tile, group);
+        self.fold_tiles(self.job.partition.tiles_of(stretch))
+    }
+
+    fn fold_tiles(&mut self, tiles: Range<usize>) -> Box<dyn Accumulator> {
+        let partition = self.job.partition;
+        let first = partition.move_along(&mut self.tile, tiles.start);
+        let block = partition.block(&self.tile.extent);
+        let steps_per_tile = if runs_along_lanes(block) { 1 } else { block.reduced };
+        if tiles.len() > (CHAIN / steps_per_tile).max(1) {
+            let middle = tiles.start.midpoint(tiles.end);
+            let mut totals = self.fold_tiles(tiles.start..middle);
+            totals.merge(self.fold_tiles(middle..tiles.end));
+            return totals;
+        }
+
+        let mut totals = (self.job.start)(block.outer * block.inner, first);
+        let [computed, turned] = &mut self.spare;
+        for index in tiles {
+            let position = partition.move_along(&mut self.tile, index);
+            let values = self.evaluator.values(&self.tile, computed);
+            add(&mut *totals, values, partition.block(&self.tile.extent), position, turned);
+        }
+        totals
+    }
+
+    fn write(&mut self, group: usize, totals: &dyn Accumulator) {
+        let Job { partition, target, .. } = self.job;
+        partition.move_to_group(&mut self.tile, group);
+        partition.collapse(&mut self.tile);
+        target.write(&self.tile, &mut self.spare[0], |out| totals.finish(target.view().dtype(), out));
+    }
+}
+
+/// Whether a block's vectors are better laid along its lanes than across them.
+fn runs_along_lanes(block: Block) -> bool {
+    match block.inner {
+        1 => block.reduced >= SHORT_AXIS || block.outer < SHORT_AXIS / 2,
+        inner => inner < SHORT_AXIS / 4 && block.reduced >= 2 * SHORT_AXIS,
+    }
+}
+
+fn add(totals: &mut dyn Accumulator, values: &[u8], block: Block, position: usize, spare: &mut Register) {
+    let Block { outer, reduced, inner } = block;
+    let item = values.len() / (outer * reduced * inner);
+    let turn = |matrix: &[u8], columns: usize, out: &mut [u8]| {
+        with_word!(item, T => kernels::transpose::<T>(cast_slice(matrix), columns, columns, cast_slice_mut(out)));
+    };
+    match (inner, runs_along_lanes(block)) {
+        (1, true) | (2.., false) => totals.add(0, values, block, position),
+        (1, false) => {
+            let turned = spare.bytes_mut(values.len());
+            turn(values, reduced, turned);
+            totals.add(0, turned, Block { outer: 1, reduced, inner: outer }, position);
+        }
+        _ => {
+            for (index, matrix) in values.chunks_exact(values.len() / outer).enumerate() {
+                let turned = spare.bytes_mut(matrix.len());
+                turn(matrix, inner, turned);
+                totals.add(index * inner, turned, Block { outer: inner, reduced, inner: 1 }, position);
+            }
+        }
+    }
+}
+
+/// Merges partial results as they come, always two of the same rank, like the carries of a counter.
+#[derive(Default)]
+struct Pairs {
+    ranked: Vec<(u32, Box<dyn Accumulator>)>,
+}
+
+impl Pairs {
+    fn push(&mut self, mut later: Box<dyn Accumulator>) {
+        let mut rank = 0;
+        while let Some((_, mut earlier)) = self.ranked.pop_if(|(top, _)| *top == rank) {
+            earlier.merge(later);
+            (rank, later) = (rank + 1, earlier);
+        }
+        self.ranked.push((rank, later));
+    }
+
+    fn take(&mut self) -> Box<dyn Accumulator> {
+        let merged = self.ranked.drain(..).map(|(_, partial)| partial).rev().reduce(|later, mut earlier| {
+            earlier.merge(later);
+            earlier
+        });
+        merged.expect("a group has at least one stretch")
+    }
+}

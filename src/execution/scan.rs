@@ -1,0 +1,119 @@
+//! Plans that end in a running sum or product.
+
+use super::partition::Partition;
+use super::{Lanes, Plan, Program, Register, Target, Tile, View};
+use crate::error::{Error, Result};
+use crate::kernels::{Scan, Scanner};
+use crate::threads;
+
+/// Scans each lane of a plan that is not empty, into new row-major memory.
+pub fn scan(plan: &Plan, lanes: &Lanes, scan: Scan) -> Result<View> {
+    let dtype = plan.dtype();
+    let scanner =
+        scan.for_type(dtype).ok_or_else(|| Error::Unsupported { operation: format!("{scan:?}"), dtype })?;
+    let partition = Partition::new(&plan.shape, lanes);
+    let result = View::allocate(dtype, &plan.shape)?;
+    let job = Job {
+        program: Program::new(plan, |layout| partition.arrange(layout))?,
+        target: Target::new(result.with_layout(partition.arrange(result.layout().clone())?)?)?,
+        partition: &partition,
+        scanner,
+        work: plan.size().saturating_mul(plan.cost() + 2),
+    };
+    match partition.stretches {
+        1 => job.run_by_groups(),
+        _ if scan.is_divisible(dtype) => job.run_by_stretches(),
+        _ => job.run_in_order(),
+    }?;
+    Ok(result)
+}
+
+struct Job<'a> {
+    program: Program<'a>,
+    target: Target,
+    partition: &'a Partition,
+    scanner: Scanner,
+    work: usize,
+}
+
+impl Job<'_> {
+    fn run_by_groups(&self) -> Result<()> {
+        let (groups, per_task) = (self.partition.groups, self.partition.groups_per_task());
+        threads::for_each(groups.div_ceil(per_task), self.work, |task| {
+            for group in task * per_task..groups.min((task + 1) * per_task) {
+                self.advance(group, &mut self.fresh_states(group));
+            }
+        })
+    }
+
+    /// Scans every stretch on its own, and then adds to each what came before it.
+    fn run_by_stretches(&self) -> Result<()> {
+        let stretches = self.partition.stretches;
+        let mut states = threads::map(self.partition.groups * stretches, self.work, |number| {
+            let mut states = self.fresh_states(number);
+            self.advance(number, &mut states);
+            states
+        })?;
+        for (group, states) in states.chunks_exact_mut(stretches).enumerate() {
+            let mut before = self.fresh_states(group * stretches);
+            for totals in states {
+                let start = before.clone();
+                (self.scanner.skip)(&mut before, totals);
+                *totals = start;
+            }
+        }
+        threads::for_each(states.len(), self.work, |number| {
+            if number % stretches > 0 {
+                self.rebase(number, &states[number]);
+            }
+        })
+    }
+
+    fn run_in_order(&self) -> Result<()> {
+        let mut states = Vec::new();
+        threads::for_each_in_order(self.partition.groups * self.partition.stretches, self.work, |number| {
+            if number % self.partition.stretches == 0 {
+                states = self.fresh_states(number);
+            }
+            self.advance(number, &mut states);
+        })
+    }
+
+    /// Stretches are numbered group by group.
+    fn first_tile(&self, number: usize) -> Tile {
+        let mut tile = Tile::whole(&self.partition.shape);
+        self.partition.move_to_group(&mut tile, number / self.partition.stretches);
+        tile
+    }
+
+    fn fresh_states(&self, number: usize) -> Vec<u64> {
+        let mut tile = self.first_tile(number);
+        self.partition.collapse(&mut tile);
+        (self.scanner.start)(tile.size())
+    }
+
+    fn for_each_tile(&self, number: usize, mut visit: impl FnMut(&Tile)) {
+        let mut tile = self.first_tile(number);
+        for index in self.partition.tiles_of(number % self.partition.stretches) {
+            self.partition.move_along(&mut tile, index);
+            visit(&tile);
+        }
+    }
+
+    fn advance(&self, number: usize, states: &mut [u64]) {
+        let mut evaluator = self.program.evaluator();
+        let (mut computed, mut spare) = (Register::default(), Register::default());
+        self.for_each_tile(number, |tile| {
+            let (values, block) = (evaluator.values(tile, &mut computed), self.partition.block(&tile.extent));
+            self.target.write(tile, &mut spare, |out| (self.scanner.advance)(states, values, block, out));
+        });
+    }
+
+    fn rebase(&self, number: usize, states: &[u64]) {
+        let mut spare = Register::default();
+        self.for_each_tile(number, |tile| {
+            let block = self.partition.block(&tile.extent);
+            self.target.update(tile, &mut spare, |results| (self.scanner.rebase)(states, block, results));
+        });
+    }
+}

@@ -1,0 +1,112 @@
+//! Plans that end in a store.
+
+use super::{Grid, Plan, Program, Register, Target, Tile, View};
+use crate::error::Result;
+use crate::layout::{Layout, Shape};
+use crate::threads;
+use crate::types::DType;
+
+/// A few tiles of this size stay in the first-level cache together.
+const TILE_BYTES: usize = 8 * 1024;
+
+/// Runs `plan` into new, row-major memory.
+pub fn evaluate(plan: Plan) -> Result<View> {
+    let result = View::allocate(plan.dtype(), &plan.shape)?;
+    store(plan, &result)?;
+    Ok(result)
+}
+
+/// Runs `plan` into a view of the same type and shape, as if all inputs had been copied first.
+pub fn store(mut plan: Plan, destination: &View) -> Result<()> {
+    assert!(plan.dtype() == destination.dtype() && plan.shape[..] == *destination.layout().shape());
+    if plan.size() == 0 {
+        return Ok(());
+    }
+    let is_one_to_one = destination.layout().is_one_to_one();
+    for input in &mut plan.inputs {
+        // Element for element, a tile is read before it is written. Any other overlap needs a copy.
+        if input.view.may_overlap(destination) && !(is_one_to_one && input.view.is_same(destination)) {
+            input.view = evaluate(Plan::reading(input.view.clone()))?;
+        }
+    }
+    if plan.terms.len() == 1 && plan.inputs.first().is_some_and(|input| input.view.is_same(destination)) {
+        return Ok(());
+    }
+
+    let walk = Walk::new(&plan, destination.layout())?;
+    let mut program = Program::new(&plan, |layout| walk.arrange(layout))?;
+    for (source, input) in program.inputs.iter_mut().zip(&plan.inputs) {
+        source.is_overwritten = input.view.is_same(destination);
+    }
+    let target = Target::new(destination.with_layout(walk.arrange(destination.layout().clone())?)?)?;
+    let shape = target.view().layout().shape();
+
+    let widest = plan.terms.iter().map(|term| term.dtype.size()).max().unwrap_or(1);
+    let grid = match program.inputs.iter().find_map(|input| crosswise_axis(input.view.layout())) {
+        Some(axis) if is_one_to_one => Grid::blocked(shape, axis, 4 * TILE_BYTES / widest),
+        _ => Grid::new(shape, 0, TILE_BYTES / widest),
+    };
+
+    let cost = plan.cost() * widest.div_ceil(8);
+    let tiles = grid.count(0..shape.len());
+    let tiles_per_task =
+        (threads::WORK_PER_TASK / (cost.min(4) * grid.steps().iter().product::<usize>())).max(1);
+    let run = |task: usize| {
+        let (mut evaluator, mut spare, mut tile) =
+            (program.evaluator(), Register::default(), Tile::whole(shape));
+        for index in task * tiles_per_task..tiles.min((task + 1) * tiles_per_task) {
+            grid.place(&mut tile, 0..shape.len(), index);
+            target.write(&tile, &mut spare, |out| evaluator.write(&tile, out));
+        }
+    };
+
+    let (tasks, work) = (tiles.div_ceil(tiles_per_task), plan.size().saturating_mul(cost));
+    if plan.dtype() == DType::RObject {
+        // The host's collector must not run while its values are on the move.
+        (0..tasks).for_each(run);
+        Ok(())
+    } else if is_one_to_one {
+        threads::for_each(tasks, work, run)
+    } else {
+        // Where indices repeat, the last write wins.
+        threads::for_each_in_order(tasks, work, run)
+    }
+}
+
+/// The axes that a store walks: in the destination's memory order, and merged where all operands allow.
+struct Walk {
+    order: Shape,
+    /// Axes to merge with the next, innermost first.
+    merges: Shape,
+}
+
+impl Walk {
+    fn new(plan: &Plan, destination: &Layout) -> Result<Self> {
+        let mut order = destination.memory_order();
+        order.retain(|axis| plan.shape[*axis] > 1);
+        let mut merges: Shape = (0..order.len().saturating_sub(1)).rev().collect();
+        let inputs = plan.inputs.iter().map(|input| input.view.layout());
+        for layout in inputs.chain([destination]) {
+            if !merges.is_empty() {
+                let walked = layout.broadcast_to(&plan.shape)?.permuted(&order)?;
+                merges.retain(|axis| walked.can_merge(*axis));
+            }
+        }
+        Ok(Self { order, merges })
+    }
+
+    fn arrange(&self, layout: Layout) -> Result<Layout> {
+        let mut walked = layout.into_permuted(&self.order)?;
+        self.merges.iter().for_each(|&axis| walked.merge(axis));
+        Ok(walked)
+    }
+}
+
+/// The axis along which a layout is densest, if that is not the innermost one.
+fn crosswise_axis(layout: &Layout) -> Option<usize> {
+    let (innermost, outer) = layout.axes().split_last()?;
+    let innermost = innermost.stride()?.unsigned_abs();
+    let strides =
+        outer.iter().enumerate().filter_map(|(axis, step)| Some((step.stride()?.unsigned_abs(), axis)));
+    strides.filter(|&(stride, _)| stride != 0 && stride < innermost).min().map(|(_, axis)| axis)
+}

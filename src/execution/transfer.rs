@@ -1,0 +1,292 @@
+//! Moving tiles between views and contiguous memory, without a bounds check for each element.
+//!
+//! A [`View`] has all its elements inside its buffer, and [`Region::of`] checks that a tile lies inside
+//! the view. So every address that a region's steps lead to is valid, which all blocks here rest on.
+#![allow(unsafe_code)]
+
+use bytemuck::{cast_slice, cast_slice_mut};
+use smallvec::SmallVec;
+
+use super::{Register, Tile, View};
+use crate::error::{Error, Result};
+use crate::layout::Axis;
+use crate::types::{Word, with_word};
+use crate::{kernels, simd};
+
+/// One axis of a region: more than one element, and where they lie.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Step<'a> {
+    Stride { len: usize, stride: isize },
+    List(&'a [isize]),
+}
+
+impl Step<'_> {
+    #[inline]
+    fn len(self) -> usize {
+        match self {
+            Self::Stride { len, .. } => len,
+            Self::List(offsets) => offsets.len(),
+        }
+    }
+
+    #[inline]
+    fn offset(self, index: usize) -> isize {
+        match self {
+            Self::Stride { stride, .. } => stride * index as isize,
+            Self::List(offsets) => offsets[index],
+        }
+    }
+}
+
+/// Where the elements of one tile lie in a view. Equal regions of one view hold the same elements.
+pub(super) struct Region<'a> {
+    view: &'a View,
+    start: isize,
+    /// Outermost first, merged where one stride serves for two axes.
+    steps: SmallVec<[Step<'a>; 4]>,
+    size: usize,
+}
+
+impl PartialEq for Region<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        self.start == other.start && self.steps == other.steps
+    }
+}
+
+impl<'a> Region<'a> {
+    #[inline]
+    pub fn of(view: &'a View, tile: &Tile) -> Self {
+        let layout = view.layout();
+        assert!(tile.origin.len() == layout.ndim() && tile.extent.len() == layout.ndim());
+        let mut region = Self { view, start: layout.offset(), steps: SmallVec::new(), size: 1 };
+        for ((whole, axis), (&origin, &len)) in layout.dimensions().zip(tile.origin.iter().zip(&tile.extent))
+        {
+            assert!(origin < whole && (1..=whole - origin).contains(&len), "a tile lies outside its view");
+            region.size *= len;
+            match axis {
+                Axis::List(list) if len > 1 => {
+                    region.steps.push(Step::List(&list.offsets()[origin..][..len]))
+                }
+                _ => region.start += axis.offset(origin),
+            }
+            if let (&Axis::Stride(stride), 2..) = (axis, len) {
+                region.push_stride(len, stride);
+            }
+        }
+        region
+    }
+
+    #[inline]
+    fn push_stride(&mut self, len: usize, stride: isize) {
+        match self.steps.last_mut() {
+            Some(Step::Stride { len: outer_len, stride: outer }) if *outer == stride * len as isize => {
+                (*outer_len, *outer) = (*outer_len * len, stride);
+            }
+            _ => self.steps.push(Step::Stride { len, stride }),
+        }
+    }
+
+    fn item(&self) -> usize {
+        self.view.dtype().size()
+    }
+
+    #[inline]
+    fn is_contiguous(&self) -> bool {
+        match self.steps[..] {
+            [] => true,
+            [Step::Stride { stride, .. }] => stride == self.item() as isize,
+            _ => false,
+        }
+    }
+
+    fn address(&self) -> *mut u8 {
+        self.view.buffer().as_ptr().wrapping_offset(self.start)
+    }
+
+    /// The elements where they are, if they are contiguous; or the single one, if it only repeats.
+    #[inline]
+    pub fn in_place(&self) -> Option<&'a [u8]> {
+        let len = match self.steps[..] {
+            [Step::Stride { stride: 0, .. }] => 1,
+            _ if self.is_contiguous() => self.size,
+            _ => return None,
+        };
+        Some(&self.view.buffer().bytes()[self.start as usize..][..len * self.item()])
+    }
+
+    /// Copies the elements to `out` in row-major order.
+    pub fn gather(&self, out: &mut [u8]) {
+        assert_eq!(out.len(), self.size * self.item());
+        // SAFETY: the steps are this region's, and `out` has one place for each of their elements.
+        with_word!(self.item(), T => unsafe { gather::<T>(self.address(), &self.steps, cast_slice_mut(out)) });
+    }
+}
+
+/// A view that tiles are written to. Tasks that share one must write different tiles.
+pub struct Target(View);
+
+impl Target {
+    pub fn new(view: View) -> Result<Self> {
+        if view.buffer().is_writable() { Ok(Self(view)) } else { Err(Error::ReadOnly) }
+    }
+
+    pub fn view(&self) -> &View {
+        &self.0
+    }
+
+    /// Lets `produce` fill in the elements of `tile` in row-major order: in place if they are
+    /// contiguous, and otherwise in `spare`. It must not read them through the view meanwhile.
+    #[inline]
+    pub fn write(&self, tile: &Tile, spare: &mut Register, produce: impl FnOnce(&mut [u8])) {
+        let region = Region::of(&self.0, tile);
+        let len = region.size * region.item();
+        if region.is_contiguous() {
+            // SAFETY: these are the region's own bytes, in a writable buffer, and the operation holds no
+            // other reference to them.
+            return produce(unsafe { std::slice::from_raw_parts_mut(region.address(), len) });
+        }
+        let values = spare.bytes_mut(len);
+        produce(values);
+        // SAFETY: the steps are this region's, the buffer is writable, and there is a value for each element.
+        with_word!(region.item(), T => unsafe { scatter::<T>(cast_slice(values), region.address(), &region.steps) });
+    }
+
+    /// Like [`Self::write`], but `change` starts from the elements' present values.
+    pub fn update(&self, tile: &Tile, spare: &mut Register, change: impl FnOnce(&mut [u8])) {
+        let region = Region::of(&self.0, tile);
+        self.write(tile, spare, |values| {
+            if !region.is_contiguous() {
+                region.gather(values);
+            }
+            change(values);
+        });
+    }
+}
+
+/// # Safety
+/// Every address that `steps` lead to from `base` holds a `T`, and `out` is as long as their number.
+unsafe fn gather<T: Word>(base: *const u8, steps: &[Step], out: &mut [T]) {
+    let item = size_of::<T>() as isize;
+    let at = |offset: isize| base.wrapping_offset(offset).cast::<T>();
+    // SAFETY: each arm reads only at offsets that the steps give. The transposition's slice also spans the
+    // gaps between them, which lie in the same buffer.
+    unsafe {
+        match *steps {
+            [] => out[0] = at(0).read(),
+            [Step::Stride { stride, .. }] if stride == item => copy_run(at(0), out),
+            [Step::Stride { stride: 0, .. }] => out.fill(at(0).read()),
+            [Step::Stride { stride, .. }] if stride == 2 * item => read_strided::<T, 2>(at(0), out),
+            [Step::Stride { stride, .. }] if stride == -item => read_strided::<T, -1>(at(0), out),
+            [Step::Stride { stride, .. }] => {
+                out.iter_mut().zip(0..).for_each(|(slot, index)| *slot = at(index * stride).read());
+            }
+            [Step::List(offsets)] => {
+                out.iter_mut().zip(offsets).for_each(|(slot, &by)| *slot = at(by).read())
+            }
+            [Step::Stride { len, stride: 0 }, ref inner @ ..] => {
+                let block = out.len() / len;
+                gather(base, inner, &mut out[..block]);
+                repeat_start(out, block);
+            }
+            [Step::Stride { len: columns, stride }, Step::Stride { len: rows, stride: pitch }]
+                if stride == item && pitch > 0 && pitch % item == 0 =>
+            {
+                let pitch = (pitch / item) as usize;
+                let matrix = std::slice::from_raw_parts(at(0), (rows - 1) * pitch + columns);
+                kernels::transpose(matrix, columns, pitch, out);
+            }
+            [outer, Step::Stride { len: 2, stride }] => gather_short_rows::<T, 2>(base, outer, stride, out),
+            [outer, Step::Stride { len: 3, stride }] => gather_short_rows::<T, 3>(base, outer, stride, out),
+            [outer, Step::Stride { len: 4, stride }] => gather_short_rows::<T, 4>(base, outer, stride, out),
+            [outer, Step::Stride { len, stride }] if stride == item => {
+                for (index, row) in out.chunks_exact_mut(len).enumerate() {
+                    copy_run(at(outer.offset(index)), row);
+                }
+            }
+            [outer, ref inner @ ..] => {
+                let block = out.len() / outer.len();
+                for (index, part) in out.chunks_exact_mut(block).enumerate() {
+                    gather(base.wrapping_offset(outer.offset(index)), inner, part);
+                }
+            }
+        }
+    }
+}
+
+/// # Safety
+/// `source` points to as many elements as `out` has.
+#[inline(always)]
+unsafe fn copy_run<T: Word>(source: *const T, out: &mut [T]) {
+    // SAFETY: as required of the caller.
+    unsafe { source.copy_to(out.as_mut_ptr(), out.len()) };
+}
+
+/// With the stride known, the compiler turns the reads into shuffles.
+///
+/// # Safety
+/// Every `STRIDE`th place from `source` holds an element, for as many as `out` has.
+unsafe fn read_strided<T: Word, const STRIDE: isize>(source: *const T, out: &mut [T]) {
+    simd::vectorized(
+        #[inline(always)]
+        || {
+            for (index, slot) in out.iter_mut().enumerate() {
+                // SAFETY: as required of the caller.
+                *slot = unsafe { source.offset(index as isize * STRIDE).read() };
+            }
+        },
+    );
+}
+
+/// # Safety
+/// As for [`gather`], with the steps `outer` and then `LEN` elements `stride` apart.
+unsafe fn gather_short_rows<T: Word, const LEN: usize>(
+    base: *const u8,
+    outer: Step,
+    stride: isize,
+    out: &mut [T],
+) {
+    for (index, row) in out.as_chunks_mut::<LEN>().0.iter_mut().enumerate() {
+        let start = base.wrapping_offset(outer.offset(index));
+        // SAFETY: as required of the caller.
+        *row = std::array::from_fn(|column| unsafe {
+            start.offset(column as isize * stride).cast::<T>().read()
+        });
+    }
+}
+
+/// Repeats the first `len` elements to the end, doubling them each time.
+fn repeat_start<T: Copy>(out: &mut [T], mut len: usize) {
+    while len < out.len() {
+        out.copy_within(..len.min(out.len() - len), len);
+        len *= 2;
+    }
+}
+
+/// # Safety
+/// Every address that `steps` lead to from `base` is a writable `T`, and `values` is as long as their number.
+unsafe fn scatter<T: Word>(values: &[T], base: *mut u8, steps: &[Step]) {
+    let at = |offset: isize| base.wrapping_offset(offset).cast::<T>();
+    // SAFETY: each arm writes only at offsets that the steps give.
+    unsafe {
+        match *steps {
+            [] => at(0).write(values[0]),
+            [Step::Stride { len, stride }] if stride == size_of::<T>() as isize => {
+                at(0).copy_from(values.as_ptr(), len)
+            }
+            [step] => {
+                values.iter().enumerate().for_each(|(index, &value)| at(step.offset(index)).write(value))
+            }
+            [outer, Step::Stride { len: len @ ..=4, stride }] => {
+                for (index, row) in values.chunks_exact(len).enumerate() {
+                    let start = outer.offset(index);
+                    row.iter().zip(0..).for_each(|(&value, column)| at(start + column * stride).write(value));
+                }
+            }
+            [outer, ref inner @ ..] => {
+                for (index, part) in values.chunks_exact(values.len() / outer.len()).enumerate() {
+                    scatter(part, base.wrapping_offset(outer.offset(index)), inner);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,153 @@
+//! Filling an array with generated values, in row-major order.
+
+use std::sync::{LazyLock, Mutex};
+
+use num_complex::{Complex32, Complex64};
+
+use crate::array::Array;
+use crate::error::{Error, Result};
+use crate::execution::View;
+use crate::graph::Expr;
+use crate::kernels::Op;
+use crate::memory::Scratch;
+use crate::random::{Continuous, Generator};
+use crate::types::{DType, Element, Scalar, with_element};
+use crate::{lock, simd, threads};
+
+static GENERATOR: LazyLock<Mutex<Generator>> = LazyLock::new(|| Mutex::new(Generator::new(0)));
+
+/// `first`, `first + step` and so on. Integers are exact, and wrap around.
+pub fn sequence(array: &Array, first: Scalar, step: Scalar) -> Result<()> {
+    finish(array, sequence_of(array.dtype().working(), array.shape(), first, step)?)
+}
+
+/// `base` to the power of each element of a [`sequence`].
+pub fn powers(array: &Array, first: Scalar, step: Scalar, base: Scalar) -> Result<()> {
+    let dtype = array.dtype().working();
+    let exponents = Expr::input(sequence_of(dtype, array.shape(), first, step)?, None);
+    array.store_expr(&Expr::constant(dtype, base).zip(Op::Pow, &exponents)?.cast(array.dtype())?)
+}
+
+fn sequence_of(dtype: DType, shape: &[usize], first: Scalar, step: Scalar) -> Result<View> {
+    // A float array works from its own rounding of the arguments.
+    let own = |value: Scalar| {
+        if dtype.is_inexact() { crate::types::Cell::new(dtype, value).value() } else { value }
+    };
+    match (dtype, own(first), own(step)) {
+        (DType::SComplex, first, step) => {
+            complex_sequence::<Complex32>(shape, first.to_complex(), step.to_complex())
+        }
+        (DType::DComplex, first, step) => {
+            complex_sequence::<Complex64>(shape, first.to_complex(), step.to_complex())
+        }
+        (_, Scalar::Int(first), Scalar::Int(step)) => {
+            let nth = |index: usize| (first as i64).wrapping_add((step as i64).wrapping_mul(index as i64));
+            with_element!(dtype,
+                integer T => tabulate::<T>(shape, |index| Scalar::Int(nth(index).into())),
+                _ => Err(unsupported("seq", dtype)))
+        }
+        (_, first, step) => {
+            let (first, step) = (first.to_f64(), step.to_f64());
+            let nth = |index: usize| Scalar::Float(first + step * index as i64 as f64);
+            if dtype == DType::SFloat { tabulate::<f32>(shape, nth) } else { tabulate::<f64>(shape, nth) }
+        }
+    }
+}
+
+fn complex_sequence<T: Element>(shape: &[usize], first: Complex64, step: Complex64) -> Result<View> {
+    tabulate::<T>(shape, |index| Scalar::Complex(first + step * index as f64))
+}
+
+fn tabulate<T: Element>(shape: &[usize], nth: impl Fn(usize) -> Scalar + Sync + Copy) -> Result<View> {
+    let mut elements = Scratch::<T>::new(shape.iter().product())?;
+    threads::for_each_chunk(&mut elements, 1, |start, chunk| {
+        simd::vectorized(
+            #[inline(always)]
+            move || {
+                for (index, element) in chunk.iter_mut().enumerate() {
+                    *element = T::from_scalar(nth(start + index));
+                }
+            },
+        );
+    })?;
+    View::contiguous(T::DTYPE, shape, elements.into_buffer())
+}
+
+/// Runs `draw`, which must be brief, on the generator that the whole process shares.
+pub fn with_generator<T>(draw: impl FnOnce(&mut Generator) -> T) -> T {
+    draw(&mut lock(&GENERATOR))
+}
+
+/// Uniform random numbers from `low` up to, but not including, `high`.
+pub fn uniform(array: &Array, low: Scalar, high: Scalar) -> Result<()> {
+    fn continuous<T: Element + Continuous + std::ops::Sub<Output = T>>(
+        array: &Array,
+        bounds: [Scalar; 2],
+    ) -> Result<()> {
+        let [low, high] = bounds.map(T::from_scalar);
+        draw(array, array.size(), |generator, chunk| generator.fill_uniform(chunk, low, high - low))
+    }
+    match array.dtype().working() {
+        DType::SFloat => continuous::<f32>(array, [low, high]),
+        DType::DFloat => continuous::<f64>(array, [low, high]),
+        DType::SComplex => continuous::<Complex32>(array, [low, high]),
+        DType::DComplex => continuous::<Complex64>(array, [low, high]),
+        dtype => with_element!(dtype, integer T => {
+            let (low, high) = (T::from_scalar(low), T::from_scalar(high));
+            if high <= low {
+                return Err(Error::Argument(format!("high must be larger than low, but they are {high} and {low}")));
+            }
+            draw(array, array.size(), |generator, chunk| generator.fill_integers(chunk, low, high))
+        }, _ => Err(unsupported("rand", dtype))),
+    }
+}
+
+pub fn normal(array: &Array, mean: Scalar, deviation: f64) -> Result<()> {
+    fn continuous<T: Element + Continuous>(array: &Array, mean: Scalar, deviation: f64) -> Result<()> {
+        let (mean, run) = (T::from_scalar(mean), paired_run(array));
+        draw(array, run, |generator, chunk| generator.fill_normal(chunk, mean, deviation))
+    }
+    match array.dtype().working() {
+        DType::SFloat => continuous::<f32>(array, mean, deviation),
+        DType::DFloat => continuous::<f64>(array, mean, deviation),
+        DType::SComplex => continuous::<Complex32>(array, mean, deviation),
+        DType::DComplex => continuous::<Complex64>(array, mean, deviation),
+        dtype => Err(unsupported("rand_norm", dtype)),
+    }
+}
+
+/// Normal numbers come in pairs, and Numo starts a new pair with each run that one stride covers.
+fn paired_run(array: &Array) -> usize {
+    let (layout, shape) = (array.layout(), array.shape());
+    let joins = |axis: &usize| shape[axis + 1..].iter().any(|&len| len > 1) && layout.can_merge(*axis);
+    let outermost = (0..shape.len().saturating_sub(1)).rev().take_while(joins).last();
+    shape[outermost.unwrap_or(shape.len().saturating_sub(1))..].iter().product()
+}
+
+/// Fills each `run` of elements with calls of its own.
+fn draw<T: Element>(array: &Array, run: usize, fill: impl Fn(&mut Generator, &mut [T])) -> Result<()> {
+    const CHUNK: usize = 1 << 20;
+    let mut elements = Scratch::<T>::new(array.size())?;
+    let mut since_checkpoint = 0;
+    for chunk in elements.chunks_mut(run.max(1)).flat_map(|run| run.chunks_mut(CHUNK)) {
+        // This keeps the host's lock, so a fork never finds the generator locked.
+        with_generator(|generator| fill(generator, chunk));
+        since_checkpoint += chunk.len();
+        if since_checkpoint >= CHUNK {
+            since_checkpoint = 0;
+            threads::checkpoint()?;
+        }
+    }
+    finish(array, View::contiguous(T::DTYPE, array.shape(), elements.into_buffer())?)
+}
+
+fn finish(array: &Array, values: View) -> Result<()> {
+    if values.dtype() == array.dtype() {
+        return array.take_over(values);
+    }
+    array.store_expr(&Expr::input(values, None).cast(array.dtype())?)
+}
+
+fn unsupported(operation: &str, dtype: DType) -> Error {
+    Error::Unsupported { operation: operation.into(), dtype }
+}

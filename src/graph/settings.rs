@@ -1,0 +1,39 @@
+//! Which results are deferred.
+
+use std::sync::LazyLock;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+
+/// Smaller temporaries stay in cache, where they cost less than describing them does.
+const DEFAULT_THRESHOLD: usize = 16 * 1024;
+
+static ENABLED: LazyLock<AtomicBool> = LazyLock::new(|| {
+    let is_off = |text: String| ["0", "false", "off", "no"].contains(&text.trim().to_lowercase().as_str());
+    AtomicBool::new(!std::env::var("RUMO_FUSION").is_ok_and(is_off))
+});
+
+static THRESHOLD: LazyLock<AtomicUsize> = LazyLock::new(|| {
+    let chosen = std::env::var("RUMO_FUSION_THRESHOLD").ok().and_then(|text| text.trim().parse().ok());
+    AtomicUsize::new(chosen.unwrap_or(DEFAULT_THRESHOLD).max(1))
+});
+
+pub fn is_enabled() -> bool {
+    ENABLED.load(Relaxed)
+}
+
+pub fn set_enabled(enabled: bool) {
+    ENABLED.store(enabled, Relaxed);
+}
+
+/// The least number of elements in a deferred result.
+pub fn threshold() -> usize {
+    THRESHOLD.load(Relaxed)
+}
+
+pub fn set_threshold(elements: usize) {
+    THRESHOLD.store(elements.max(1), Relaxed);
+}
+
+#[inline]
+pub fn should_defer(size: usize) -> bool {
+    size >= threshold() && is_enabled()
+}

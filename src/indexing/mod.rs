@@ -1,0 +1,167 @@
+//! Subscripts, which all give live views.
+
+mod lists;
+mod masks;
+mod range;
+
+pub use lists::{at_flat_positions, at_points, positions_of};
+pub use masks::{masked, nonzero};
+pub use range::{Range, Steps};
+
+use crate::array::Array;
+use crate::error::{Error, Result};
+use crate::layout::{Axes, Axis, AxisSet, Layout, OffsetList, Shape, resolve_index};
+use crate::types::DType;
+
+#[derive(Clone)]
+pub enum Subscript {
+    Index(i64),
+    Range(Range),
+    /// Integers, or a `Bit` mask.
+    List(Box<Array>),
+    /// A whole axis, marked as the one that a later reduction takes.
+    Reduce,
+    /// All the axes that no other subscript takes.
+    Rest,
+    NewAxis,
+}
+
+/// Where a store goes. If there is a `shape`, values must take it, and then fill the view in row-major order.
+pub struct Destination {
+    pub view: Array,
+    pub shape: Option<Shape>,
+}
+
+pub struct Selection {
+    pub view: Array,
+    pub marked: AxisSet,
+}
+
+/// The block that one subscript for each axis selects. A single subscript counts flat positions.
+/// An integer drops its axis unless `keep_dims`.
+pub fn select(array: &Array, subscripts: &[Subscript], keep_dims: bool) -> Result<Selection> {
+    match subscripts {
+        [Subscript::List(list)] => {
+            Ok(Selection { view: lists::at_list(array, list)?, marked: AxisSet::NONE })
+        }
+        [Subscript::Index(_) | Subscript::Range(_) | Subscript::Reduce] if array.ndim() != 1 => {
+            let flat = array.with_layout(array.layout().flattened(array.dtype().size())?);
+            select_block(&flat, subscripts, keep_dims)
+        }
+        _ => select_block(array, subscripts, keep_dims),
+    }
+}
+
+/// Like [`select`], but the result is always a live view, so that a store reaches the array.
+pub fn select_to_write(array: &Array, subscripts: &[Subscript]) -> Result<Destination> {
+    match subscripts {
+        [Subscript::List(list)] if list.ndim() > 1 && list.dtype() != DType::Bit => {
+            let view = at_flat_positions(array, positions_of(list, array.size())?)?;
+            Ok(Destination { view, shape: Some(list.shape().into()) })
+        }
+        _ => Ok(Destination { view: select(array, subscripts, false)?.view, shape: None }),
+    }
+}
+
+fn select_block(array: &Array, subscripts: &[Subscript], keep_dims: bool) -> Result<Selection> {
+    let layout = array.layout();
+    let rest = rest_len(subscripts, layout.ndim())?;
+    let mut dimensions = layout.dimensions();
+    let mut block = Block { offset: layout.offset(), shape: Shape::new(), axes: Axes::new() };
+    let mut marked = AxisSet::NONE;
+
+    for subscript in subscripts {
+        let taken = match subscript {
+            Subscript::NewAxis => 0,
+            Subscript::Rest => rest,
+            _ => 1,
+        };
+        if let Subscript::NewAxis = subscript {
+            block.push(1, Axis::Stride(array.dtype().size() as isize));
+        }
+        for (len, axis) in dimensions.by_ref().take(taken) {
+            if let Subscript::Reduce = subscript {
+                marked = marked.with(block.shape.len());
+            }
+            block.take(subscript, len, axis, keep_dims)?;
+        }
+    }
+    Ok(Selection { view: array.with_layout(Layout::new(block.offset, block.shape, block.axes)?), marked })
+}
+
+/// How many axes a `Rest` among these subscripts stands for.
+fn rest_len(subscripts: &[Subscript], ndim: usize) -> Result<usize> {
+    let count =
+        |wanted: fn(&Subscript) -> bool| subscripts.iter().filter(|subscript| wanted(subscript)).count();
+    let rests = count(|subscript| matches!(subscript, Subscript::Rest));
+    let given = count(|subscript| !matches!(subscript, Subscript::Rest | Subscript::NewAxis));
+    match rests {
+        0 if given == ndim => Ok(0),
+        1 if given <= ndim => Ok(ndim - given),
+        0 | 1 => Err(wrong_count(given, ndim)),
+        _ => Err(Error::Subscripts("only one subscript may stand for the rest of the axes".into())),
+    }
+}
+
+fn wrong_count(given: usize, ndim: usize) -> Error {
+    Error::Subscripts(format!(
+        "{given} subscripts for {ndim} dimensions: give one for each, or a single flat one"
+    ))
+}
+
+/// The offset of one element, from an index for each axis or a single flat position.
+#[inline]
+pub fn element_offset(layout: &Layout, indices: &[i64]) -> Result<isize> {
+    if indices.len() == layout.ndim() {
+        let along =
+            |(&index, (len, axis)): (&i64, (usize, &Axis))| Ok(axis.offset(resolve_index(index, len)?));
+        return Ok(
+            layout.offset() + indices.iter().zip(layout.dimensions()).map(along).sum::<Result<isize>>()?
+        );
+    }
+    match indices {
+        &[position] => Ok(layout.offset_at_flat(resolve_index(position, layout.size())?)),
+        _ => Err(wrong_count(indices.len(), layout.ndim())),
+    }
+}
+
+/// A layout in the making.
+struct Block {
+    offset: isize,
+    shape: Shape,
+    axes: Axes,
+}
+
+impl Block {
+    #[inline]
+    fn push(&mut self, len: usize, axis: Axis) {
+        self.shape.push(len);
+        self.axes.push(axis);
+    }
+
+    #[inline]
+    fn take(&mut self, subscript: &Subscript, len: usize, axis: &Axis, keep_dims: bool) -> Result<()> {
+        match subscript {
+            Subscript::Index(index) => {
+                // Among other kinds of subscript, Numo reports an integer as it does a range.
+                let out_of_range = |_| Error::Range { subscript: format!("index {index}"), len };
+                self.offset += axis.offset(resolve_index(*index, len).map_err(out_of_range)?);
+                if keep_dims {
+                    self.push(1, Axis::Stride(0));
+                }
+            }
+            Subscript::Range(range) => {
+                let Steps { start, step, count } = range.within(len)?;
+                let (shift, axis) = axis.slice(start, step, count)?;
+                self.offset += shift;
+                self.push(count, axis);
+            }
+            Subscript::List(list) => {
+                let offsets = lists::offsets_along(list, len, axis)?;
+                self.push(offsets.len(), Axis::List(OffsetList::new(offsets)?));
+            }
+            Subscript::Reduce | Subscript::Rest | Subscript::NewAxis => self.push(len, axis.clone()),
+        }
+        Ok(())
+    }
+}

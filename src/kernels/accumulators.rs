@@ -1,0 +1,239 @@
+//! The running state of a reduction, for one tile of its results.
+
+use std::any::Any;
+
+use bytemuck::{cast_slice, cast_slice_mut};
+use num_complex::{Complex32, Complex64};
+use smallvec::{SmallVec, smallvec};
+
+use super::folds::{self, Compensated, Exact, Extreme, Product, Rule, Sum};
+use super::{convert, loops};
+use crate::simd;
+use crate::types::{DType, Element, with_element};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fold {
+    /// Integers wrap around at 64 bits; floats are added in double precision.
+    Sum,
+    /// Of `Int64` or `UInt64`, as a float, with one rounding and no overflow.
+    ExactSum,
+    /// Of `DFloat`.
+    CompensatedSum,
+    /// Of the widest type of each kind.
+    Product,
+    Extreme {
+        greatest: bool,
+        nan_wins: bool,
+    },
+    /// Where the first extreme value is.
+    Position {
+        greatest: bool,
+        nan_wins: bool,
+    },
+}
+
+/// The shape of a tile as a reduction sees it: `reduced` lies between two kept axes.
+#[derive(Clone, Copy, Debug)]
+pub struct Block {
+    pub outer: usize,
+    pub reduced: usize,
+    pub inner: usize,
+}
+
+pub trait Accumulator: Any + Send {
+    /// Folds in a block, whose results start at number `slot` and whose values start at `position`
+    /// along the reduced axes. Blocks must come in order of position.
+    fn add(&mut self, slot: usize, values: &[u8], block: Block, position: usize);
+
+    /// Folds in an accumulator of the same kind that saw later values.
+    fn merge(&mut self, later: Box<dyn Accumulator>);
+
+    fn finish(&self, dtype: DType, out: &mut [u8]);
+}
+
+/// Makes an accumulator for `len` results, whose first value will be at `position`.
+pub type Start = fn(len: usize, position: usize) -> Box<dyn Accumulator>;
+
+impl Fold {
+    pub fn for_type(self, dtype: DType) -> Option<Start> {
+        Some(match (self, dtype) {
+            (_, DType::Bit) => return self.for_type(DType::UInt8),
+            (Self::Sum, DType::SFloat) => Totals::<Sum<f32, f64>>::start,
+            (Self::Sum, DType::DFloat) => Totals::<Sum<f64, f64>>::start,
+            (Self::Sum, DType::SComplex) => Totals::<Sum<Complex32, Complex64>>::start,
+            (Self::Sum, DType::DComplex) => Totals::<Sum<Complex64, Complex64>>::start,
+            (Self::Sum, _) => {
+                with_element!(dtype, integer T => Totals::<Sum<T, u64>>::start, _ => return None)
+            }
+            (Self::ExactSum, DType::Int64) => Totals::<Exact<i64>>::start,
+            (Self::ExactSum, DType::UInt64) => Totals::<Exact<u64>>::start,
+            (Self::CompensatedSum, DType::DFloat) => Totals::<Compensated>::start,
+            (Self::Product, DType::Int64 | DType::UInt64) => Totals::<Product<u64, u64>>::start,
+            (Self::Product, DType::DFloat) => Totals::<Product<f64, f64>>::start,
+            (Self::Product, DType::DComplex) => Totals::<Product<Complex64, Complex64>>::start,
+            (Self::Extreme { greatest, nan_wins } | Self::Position { greatest, nan_wins }, _) => {
+                match (dtype, nan_wins) {
+                    (DType::SFloat, true) => self.extreme::<f32, true>(greatest),
+                    (DType::DFloat, true) => self.extreme::<f64, true>(greatest),
+                    _ => with_element!(dtype, real T => self.extreme::<T, false>(greatest), _ => return None),
+                }
+            }
+            _ => return None,
+        })
+    }
+
+    fn extreme<T: Element + PartialOrd, const NAN_WINS: bool>(self, greatest: bool) -> Start {
+        match (self, greatest) {
+            (Self::Position { .. }, true) => Positions::<T, true, NAN_WINS>::start,
+            (Self::Position { .. }, false) => Positions::<T, false, NAN_WINS>::start,
+            (_, true) => Totals::<Extreme<T, true, NAN_WINS>>::start,
+            (_, false) => Totals::<Extreme<T, false, NAN_WINS>>::start,
+        }
+    }
+}
+
+/// A state that can be written out as a result.
+trait Finished: Sized {
+    fn write(states: &[Self], dtype: DType, out: &mut [u8]);
+}
+
+impl<T: Element> Finished for T {
+    fn write(states: &[T], dtype: DType, out: &mut [u8]) {
+        convert(T::DTYPE, dtype, cast_slice(states), out);
+    }
+}
+
+impl Finished for i128 {
+    fn write(states: &[Self], _: DType, out: &mut [u8]) {
+        loops::map(states, cast_slice_mut(out), |sum| sum as f64);
+    }
+}
+
+impl Finished for [f64; 2] {
+    fn write(states: &[Self], _: DType, out: &mut [u8]) {
+        loops::map(states, cast_slice_mut(out), |[sum, lost]| if sum.is_finite() { sum + lost } else { sum });
+    }
+}
+
+struct Totals<R: Rule>(SmallVec<[R::State; 4]>);
+
+impl<R: Rule<State: Finished>> Totals<R> {
+    fn start(len: usize, _position: usize) -> Box<dyn Accumulator> {
+        Box::new(Self(smallvec![R::identity(); len]))
+    }
+}
+
+impl<R: Rule<State: Finished>> Accumulator for Totals<R> {
+    fn add(&mut self, slot: usize, values: &[u8], block: Block, _position: usize) {
+        let states = &mut self.0[slot..];
+        match block.inner {
+            1 => folds::fold_runs::<R>(states, cast_slice(values), block.reduced),
+            columns => folds::fold_columns::<R>(states, cast_slice(values), block.reduced, columns),
+        }
+    }
+
+    fn merge(&mut self, later: Box<dyn Accumulator>) {
+        for (state, &later) in self.0.iter_mut().zip(&same_kind::<Self>(later).0) {
+            *state = R::combine(*state, later);
+        }
+    }
+
+    fn finish(&self, dtype: DType, out: &mut [u8]) {
+        R::State::write(&self.0, dtype, out);
+    }
+}
+
+struct Positions<T, const GREATEST: bool, const NAN_WINS: bool> {
+    best: SmallVec<[T; 4]>,
+    positions: SmallVec<[i64; 4]>,
+}
+
+impl<T: Element + PartialOrd, const GREATEST: bool, const NAN_WINS: bool> Positions<T, GREATEST, NAN_WINS> {
+    /// If no value beats the identity they all equal it, and then the first position is right.
+    fn start(len: usize, position: usize) -> Box<dyn Accumulator> {
+        let best = smallvec![Extreme::<T, GREATEST, NAN_WINS>::identity(); len];
+        Box::new(Self { best, positions: smallvec![position as i64; len] })
+    }
+
+    #[inline(always)]
+    fn beats(value: T, best: T) -> bool {
+        Extreme::<T, GREATEST, NAN_WINS>::beats(value, best)
+    }
+
+    /// Finds each run's extreme first, and looks for its place only if it is a new best.
+    fn add_runs(&mut self, slot: usize, values: &[T], len: usize, position: usize) {
+        for (slot, run) in (slot..).zip(values.chunks_exact(len)) {
+            let mut extreme = [self.best[slot]];
+            folds::fold_runs::<Extreme<T, GREATEST, NAN_WINS>>(&mut extreme, run, len);
+            if Self::beats(extreme[0], self.best[slot]) {
+                self.best[slot] = extreme[0];
+                self.positions[slot] = (position + Self::find(run, extreme[0])) as i64;
+            }
+        }
+    }
+
+    fn find(run: &[T], extreme: T) -> usize {
+        const GROUP: usize = 64;
+        let matches = |value: &T| !Self::beats(extreme, *value);
+        let skipped = simd::vectorized(
+            #[inline(always)]
+            || {
+                let groups = run.as_chunks::<GROUP>().0.iter();
+                GROUP
+                    * groups
+                        .take_while(|group| !group.iter().fold(false, |any, value| any | matches(value)))
+                        .count()
+            },
+        );
+        // Only a racing writer can have taken the value away.
+        run[skipped..].iter().position(matches).map_or(0, |index| skipped + index)
+    }
+
+    fn add_columns(&mut self, slot: usize, values: &[T], block: Block, position: usize) {
+        let columns = block.inner;
+        let states =
+            self.best[slot..].chunks_exact_mut(columns).zip(self.positions[slot..].chunks_exact_mut(columns));
+        simd::vectorized(
+            #[inline(always)]
+            || {
+                for ((best, positions), matrix) in states.zip(values.chunks_exact(block.reduced * columns)) {
+                    for (row, here) in matrix.chunks_exact(columns).zip(position as i64..) {
+                        for ((best, position), &value) in best.iter_mut().zip(positions.iter_mut()).zip(row) {
+                            let wins = Self::beats(value, *best);
+                            *position = std::hint::select_unpredictable(wins, here, *position);
+                            *best = std::hint::select_unpredictable(wins, value, *best);
+                        }
+                    }
+                }
+            },
+        );
+    }
+}
+
+impl<T: Element + PartialOrd, const GREATEST: bool, const NAN_WINS: bool> Accumulator
+    for Positions<T, GREATEST, NAN_WINS>
+{
+    fn add(&mut self, slot: usize, values: &[u8], block: Block, position: usize) {
+        match block.inner {
+            1 => self.add_runs(slot, cast_slice(values), block.reduced, position),
+            _ => self.add_columns(slot, cast_slice(values), block, position),
+        }
+    }
+
+    fn merge(&mut self, later: Box<dyn Accumulator>) {
+        let later = same_kind::<Self>(later);
+        for (slot, (&value, &position)) in later.best.iter().zip(&later.positions).enumerate() {
+            if Self::beats(value, self.best[slot]) {
+                (self.best[slot], self.positions[slot]) = (value, position);
+            }
+        }
+    }
+
+    fn finish(&self, dtype: DType, out: &mut [u8]) {
+        i64::write(&self.positions, dtype, out);
+    }
+}
+
+fn same_kind<A: Accumulator>(accumulator: Box<dyn Accumulator>) -> Box<A> {
+    (accumulator as Box<dyn Any>).downcast().expect("one reduction has one kind of accumulator")
+}

@@ -1,0 +1,106 @@
+//! Kernels that move elements without looking at their values.
+
+use bytemuck::{cast_slice, cast_slice_mut, pod_read_unaligned};
+
+use super::loops::{Io, map, zip};
+use crate::simd;
+use crate::types::{Word, with_word};
+
+/// Repeats `element` all over `out`.
+pub fn fill(element: &[u8], out: &mut [u8]) {
+    with_word!(element.len(), T => fill_words::<T>(pod_read_unaligned(element), cast_slice_mut(out)));
+}
+
+fn fill_words<T: Word>(word: T, out: &mut [T]) {
+    simd::vectorized(
+        #[inline(always)]
+        || out.fill(word),
+    );
+}
+
+pub(super) fn swap_bytes(size: usize, io: Io) -> bool {
+    match size {
+        1 => io.map_each(u8::swap_bytes),
+        2 => io.map(u16::swap_bytes),
+        4 => io.map(u32::swap_bytes),
+        _ => io.map(u64::swap_bytes),
+    }
+}
+
+pub(super) fn select(size: usize, mask: &[u8], io: Io) -> bool {
+    with_word!(size, T => select_words::<T>(mask, cast_slice(io.a), cast_slice(io.b), cast_slice_mut(io.out)));
+    true
+}
+
+fn select_words<T: Word>(mask: &[u8], set: &[T], clear: &[T], out: &mut [T]) {
+    if let &[bit] = mask {
+        return match if bit != 0 { set } else { clear } {
+            &[word] => fill_words(word, out),
+            words => out.copy_from_slice(words),
+        };
+    }
+    let pick = |bit: u8, x: T, y: T| std::hint::select_unpredictable(bit != 0, x, y);
+    simd::vectorized(
+        #[inline(always)]
+        || match (set, clear) {
+            (&[x], &[y]) => map(mask, out, |bit| pick(bit, x, y)),
+            (&[x], _) => zip(mask, clear, out, |bit, y| pick(bit, x, y)),
+            (_, &[y]) => zip(mask, set, out, |bit, x| pick(bit, x, y)),
+            _ => {
+                for (((result, &bit), &x), &y) in out.iter_mut().zip(mask).zip(set).zip(clear) {
+                    *result = pick(bit, x, y);
+                }
+            }
+        },
+    );
+}
+
+/// Writes the columns of a matrix as the rows of `out`. The matrix has `columns` elements in each row,
+/// and its rows start `pitch` elements apart.
+pub fn transpose<T: Word>(matrix: &[T], columns: usize, pitch: usize, out: &mut [T]) {
+    match (columns, pitch) {
+        (2, 2) => deinterleave::<T, 2>(matrix, out),
+        (3, 3) => deinterleave::<T, 3>(matrix, out),
+        (4, 4) => deinterleave::<T, 4>(matrix, out),
+        (8, 8) => deinterleave::<T, 8>(matrix, out),
+        _ => transpose_in_bands(matrix, columns, pitch, out),
+    }
+}
+
+/// With the width known, the compiler turns the strided reads into shuffles.
+#[inline(never)]
+fn deinterleave<T: Word, const COLUMNS: usize>(matrix: &[T], out: &mut [T]) {
+    let (rows, _) = matrix.as_chunks::<COLUMNS>();
+    let mut columns = out.chunks_exact_mut(rows.len());
+    let columns: [&mut [T]; COLUMNS] = std::array::from_fn(|_| columns.next().unwrap_or_default());
+    simd::vectorized(
+        #[inline(always)]
+        move || {
+            let mut columns = columns.map(|column| &mut column[..rows.len()]);
+            for (index, row) in rows.iter().enumerate() {
+                for (column, &word) in columns.iter_mut().zip(row) {
+                    column[index] = word;
+                }
+            }
+        },
+    );
+}
+
+/// Reads a band of rows at a time, so that each of their cache lines is used up while it is at hand.
+fn transpose_in_bands<T: Word>(matrix: &[T], columns: usize, pitch: usize, out: &mut [T]) {
+    const BAND: usize = 8;
+    let rows = out.len() / columns;
+    let row = |index: usize| &matrix[index * pitch..][..columns];
+    let banded = rows - rows % BAND;
+    for first in (0..banded).step_by(BAND) {
+        let band: [&[T]; BAND] = std::array::from_fn(|index| row(first + index));
+        for (column, line) in (0..columns).zip(out.chunks_exact_mut(rows)) {
+            line[first..first + BAND].copy_from_slice(&band.map(|row| row[column]));
+        }
+    }
+    for index in banded..rows {
+        for (&word, line) in row(index).iter().zip(out.chunks_exact_mut(rows)) {
+            line[index] = word;
+        }
+    }
+}

@@ -1,0 +1,54 @@
+//! Finding the set elements of a mask, without a branch for each.
+
+use crate::simd;
+use crate::types::{Element, Scalar};
+
+/// For each pattern of eight bits, the places of those that are set.
+static PLACES: [[u8; 8]; 256] = {
+    let mut table = [[0; 8]; 256];
+    let mut entry = 0;
+    while entry < 256 * 8 {
+        let (pattern, place) = (entry / 8, entry % 8);
+        if pattern >> place & 1 == 1 {
+            table[pattern][(pattern & ((1 << place) - 1)).count_ones() as usize] = place as u8;
+        }
+        entry += 1;
+    }
+    table
+};
+
+pub fn count_nonzero(mask: &[u8]) -> usize {
+    simd::vectorized(
+        #[inline(always)]
+        || {
+            let count_few = |bits: &[u8]| bits.iter().map(|&bit| u16::from(bit & 1)).sum::<u16>();
+            mask.chunks(u16::MAX as usize / 2 + 1).map(count_few).map(usize::from).sum()
+        },
+    )
+}
+
+/// Fills `out`, which has a place for each set element, with `first + step * its index`.
+///
+/// If a racing writer changed the count, some places get `first` and none gets a value out of range.
+pub fn write_nonzero<T: Element>(mask: &[u8], first: i64, step: i64, out: &mut [T]) {
+    let value = |index: usize| T::from_scalar(Scalar::Int((first + step * index as i64).into()));
+    let (mut read, mut written) = (0, 0);
+    simd::vectorized(
+        #[inline(always)]
+        || {
+            while let (Some(bits), Some(slots)) =
+                (mask[read..].first_chunk(), out[written..].first_chunk_mut::<8>())
+            {
+                // The product gathers the low bit of each byte in the top byte.
+                let bits = u64::from_le_bytes(*bits) & 0x0101_0101_0101_0101;
+                let pattern = (bits.wrapping_mul(0x0102_0408_1020_4080) >> 56) as usize;
+                for (slot, &place) in slots.iter_mut().zip(&PLACES[pattern]) {
+                    *slot = value(read + usize::from(place));
+                }
+                (read, written) = (read + 8, written + pattern.count_ones() as usize);
+            }
+        },
+    );
+    let mut rest = (read..mask.len()).filter(|&index| mask[index] & 1 == 1);
+    out[written..].fill_with(|| value(rest.next().unwrap_or(0)));
+}

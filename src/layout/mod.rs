@@ -1,0 +1,222 @@
+//! Where each element of an array lies: a shape, and for each axis a stride or a list of offsets.
+
+mod axes;
+mod list;
+mod offsets;
+mod rearrange;
+mod shape;
+
+use std::ops::Range;
+
+use smallvec::SmallVec;
+
+pub use axes::{AxisSet, resolve_axis};
+pub use list::OffsetList;
+pub use offsets::{Offsets, advance};
+pub use shape::{MAX_DIMENSIONS, MAX_ELEMENTS, Shape, broadcast_shapes, checked_size, resolve_index};
+
+use crate::error::Result;
+
+pub type Axes = SmallVec<[Axis; 4]>;
+
+/// How far each index along one axis moves, in bytes.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Axis {
+    Stride(isize),
+    List(OffsetList),
+}
+
+impl Axis {
+    #[inline]
+    pub fn offset(&self, index: usize) -> isize {
+        match self {
+            Self::Stride(stride) => stride * index as isize,
+            Self::List(list) => list.offsets()[index],
+        }
+    }
+
+    #[inline]
+    pub fn stride(&self) -> Option<isize> {
+        if let Self::Stride(stride) = self { Some(*stride) } else { None }
+    }
+
+    /// The indices `start`, `start + step` and so on, as an offset and an axis of length `len`.
+    pub fn slice(&self, start: usize, step: isize, len: usize) -> Result<(isize, Self)> {
+        let step = if len > 1 { step } else { 1 };
+        Ok(match self {
+            Self::Stride(stride) if len == 0 => (0, Self::Stride(*stride)),
+            Self::Stride(stride) => (self.offset(start), Self::Stride(stride * step)),
+            Self::List(list) if step == 1 && len == list.offsets().len() => (0, self.clone()),
+            Self::List(_) => {
+                let offset = |index: usize| self.offset(start.wrapping_add_signed(step * index as isize));
+                (0, Self::List(OffsetList::from_fn(len, offset)?))
+            }
+        })
+    }
+}
+
+#[derive(Debug, PartialEq)]
+pub struct Layout {
+    offset: isize,
+    size: usize,
+    shape: Shape,
+    axes: Axes,
+}
+
+impl Clone for Layout {
+    /// Every call clones a layout, and `SmallVec`'s own `clone` goes element by element.
+    #[inline]
+    fn clone(&self) -> Self {
+        let mut axes = Axes::new();
+        self.axes.iter().for_each(|axis| axes.push(axis.clone()));
+        Self { offset: self.offset, size: self.size, shape: Shape::from_slice(&self.shape), axes }
+    }
+}
+
+impl Layout {
+    /// Every layout is made here, which keeps its size within the limits and its lists as long as their axes.
+    #[inline]
+    pub fn new(offset: isize, shape: Shape, axes: Axes) -> Result<Self> {
+        let size = checked_size(&shape)?;
+        let fits = |(axis, &len): (&Axis, &usize)| match axis {
+            Axis::Stride(_) => true,
+            Axis::List(list) => list.offsets().len() == len,
+        };
+        assert!(
+            axes.len() == shape.len() && axes.iter().zip(&shape).all(fits),
+            "axes do not match the shape"
+        );
+        Ok(Self { offset, size, shape, axes })
+    }
+
+    /// A row-major layout of elements of `item` bytes. With an `item` of 1 its offsets are flat positions.
+    #[inline]
+    pub fn contiguous(shape: &[usize], item: usize) -> Result<Self> {
+        Self::ladder(0, shape, item as isize)
+    }
+
+    /// A row-major layout whose elements are `stride` bytes apart.
+    #[inline]
+    fn ladder(offset: isize, shape: &[usize], mut stride: isize) -> Result<Self> {
+        let mut axes = Axes::new();
+        for &len in shape.iter().rev() {
+            axes.push(Axis::Stride(stride));
+            // Only a shape that `new` refuses, or that can never be allocated, overflows.
+            stride = stride.saturating_mul(len.max(1) as isize);
+        }
+        axes.reverse();
+        Self::new(offset, Shape::from_slice(shape), axes)
+    }
+
+    #[inline]
+    pub fn offset(&self) -> isize {
+        self.offset
+    }
+
+    #[inline]
+    pub fn shape(&self) -> &[usize] {
+        &self.shape
+    }
+
+    #[inline]
+    pub fn axes(&self) -> &[Axis] {
+        &self.axes
+    }
+
+    #[inline]
+    pub fn ndim(&self) -> usize {
+        self.shape.len()
+    }
+
+    #[inline]
+    pub fn size(&self) -> usize {
+        self.size
+    }
+
+    /// Each axis with its length, outermost first.
+    #[inline]
+    pub fn dimensions(&self) -> impl DoubleEndedIterator<Item = (usize, &Axis)> + ExactSizeIterator {
+        self.shape.iter().copied().zip(&self.axes)
+    }
+
+    /// The one stride that steps through all elements in row-major order, if there is one.
+    /// Any stride serves for fewer than two elements, and `item` is given then.
+    #[inline]
+    pub fn flat_stride(&self, item: usize) -> Option<isize> {
+        let mut flat = None;
+        let mut inner_size = 1;
+        for (len, axis) in self.dimensions().rev() {
+            let stride = axis.stride()?;
+            if len > 1 && stride != flat.get_or_insert(stride).checked_mul(inner_size)? {
+                return None;
+            }
+            inner_size *= len.max(1) as isize;
+        }
+        Some(flat.unwrap_or(item as isize))
+    }
+
+    #[inline]
+    pub fn is_contiguous(&self, item: usize) -> bool {
+        self.flat_stride(item) == Some(item as isize)
+    }
+
+    /// The bytes that the elements take, if they lie side by side in row-major order.
+    #[inline]
+    pub fn contiguous_bytes(&self, item: usize) -> Option<Range<usize>> {
+        let start = self.offset as usize;
+        if self.size == 0 {
+            Some(0..0)
+        } else {
+            self.is_contiguous(item).then(|| start..start + self.size * item)
+        }
+    }
+
+    /// The lowest and highest offset of a layout that is not empty, unless they overflow.
+    #[inline]
+    pub fn span(&self) -> Option<(isize, isize)> {
+        self.dimensions().try_fold((self.offset, self.offset), |(low, high), (len, axis)| {
+            let (least, most) = match axis {
+                Axis::Stride(stride) => {
+                    let last = stride.checked_mul(len as isize - 1)?;
+                    (last.min(0), last.max(0))
+                }
+                Axis::List(list) => list.span(),
+            };
+            Some((low.checked_add(least)?, high.checked_add(most)?))
+        })
+    }
+
+    /// False if two indices may name the same element.
+    pub fn is_one_to_one(&self) -> bool {
+        self.dimensions().all(|(len, axis)| match axis {
+            Axis::Stride(stride) => len < 2 || *stride != 0,
+            Axis::List(list) => list.is_monotonic(),
+        })
+    }
+
+    #[inline]
+    pub fn offset_at(&self, index: &[usize]) -> isize {
+        self.offset + self.axes.iter().zip(index).map(|(axis, &index)| axis.offset(index)).sum::<isize>()
+    }
+
+    /// The offset of the element at a row-major position below `size`.
+    #[inline]
+    pub fn offset_at_flat(&self, mut position: usize) -> isize {
+        let mut offset = self.offset;
+        for (len, axis) in self.dimensions().skip(1).rev() {
+            offset += axis.offset(position % len);
+            position /= len;
+        }
+        offset + self.axes.first().map_or(0, |outermost| outermost.offset(position))
+    }
+
+    /// The axes from the one that moves furthest in memory to the one that moves least.
+    pub fn memory_order(&self) -> Shape {
+        let mut order: Shape = (0..self.ndim()).collect();
+        // A list or a broadcast axis says nothing about order, so such layouts keep their own.
+        if self.dimensions().all(|(len, axis)| len == 1 || axis.stride().is_some_and(|stride| stride != 0)) {
+            order.sort_by_key(|&axis| std::cmp::Reverse(self.axes[axis].stride().map(isize::unsigned_abs)));
+        }
+        order
+    }
+}

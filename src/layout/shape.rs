@@ -1,0 +1,45 @@
+//! Shapes, their limits, and broadcasting.
+
+use smallvec::SmallVec;
+
+use crate::error::{Error, Result};
+
+pub type Shape = SmallVec<[usize; 4]>;
+
+pub const MAX_DIMENSIONS: usize = 62;
+
+/// Leaves room to count the bytes of the largest element type in an `isize`.
+pub const MAX_ELEMENTS: usize = isize::MAX as usize / 32;
+
+/// The number of elements. An empty shape is held to the same limit, so that no stride overflows.
+#[inline]
+pub fn checked_size(shape: &[usize]) -> Result<usize> {
+    if shape.len() > MAX_DIMENSIONS {
+        return Err(Error::TooManyDimensions { ndim: shape.len(), limit: MAX_DIMENSIONS });
+    }
+    let room = shape.iter().fold(1usize, |room, &len| room.saturating_mul(len.max(1)));
+    if room > MAX_ELEMENTS {
+        return Err(Error::TooManyElements { shape: shape.to_vec() });
+    }
+    Ok(shape.iter().product())
+}
+
+pub fn broadcast_shapes(left: &[usize], right: &[usize]) -> Result<Shape> {
+    let (longer, shorter) = if left.len() >= right.len() { (left, right) } else { (right, left) };
+    let mut shape = Shape::from_slice(longer);
+    for (len, &other) in shape.iter_mut().rev().zip(shorter.iter().rev()) {
+        if *len == 1 {
+            *len = other;
+        } else if other != 1 && other != *len {
+            return Err(Error::Broadcast { left: left.to_vec(), right: right.to_vec() });
+        }
+    }
+    Ok(shape)
+}
+
+/// An index below `len`, from one that counts from the end if it is negative.
+#[inline]
+pub fn resolve_index(index: i64, len: usize) -> Result<usize> {
+    let resolved = if index < 0 { len.wrapping_add_signed(index as isize) } else { index as usize };
+    if resolved < len { Ok(resolved) } else { Err(Error::Index { index: index.into(), len }) }
+}

@@ -1,0 +1,44 @@
+//! Rumo's engine. Each group of modules uses only those listed before it.
+//!
+//! | Layer | Modules |
+//! |---|---|
+//! | Ground | [`error`], [`host`], [`simd`], [`threads`], [`memory`], [`types`], [`layout`] |
+//! | Loops over slices | [`math`], [`kernels`], [`random`], [`formats`] |
+//! | Running plans | [`execution`] |
+//! | Describing results | [`graph`] |
+//! | Arrays and their storage | [`array`] |
+//! | Operations on arrays | [`bytes`], [`elementwise`], [`fill`], [`reductions`], [`indexing`], [`sorting`], [`products`] |
+//! | Built on those | [`routines`], [`files`] |
+
+pub mod array;
+pub mod bytes;
+pub mod elementwise;
+pub mod error;
+pub mod execution;
+pub mod files;
+pub mod fill;
+pub mod formats;
+pub mod graph;
+pub mod host;
+pub mod indexing;
+pub mod kernels;
+pub mod layout;
+pub mod math;
+pub mod memory;
+mod process_local;
+pub mod products;
+pub mod random;
+pub mod reductions;
+pub mod routines;
+pub mod simd;
+pub mod sorting;
+pub mod threads;
+pub mod types;
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+/// No lock here guards a state that a panic could leave half changed, so poisoning is ignored.
+#[inline]
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

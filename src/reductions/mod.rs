@@ -1,0 +1,189 @@
+//! Reductions of arrays along sets of axes.
+
+mod bincount;
+mod moments;
+mod positions;
+
+pub use bincount::bincount;
+pub use positions::{flat_positions, make_flat};
+
+use crate::array::{Array, Operand, Reader};
+use crate::elementwise;
+use crate::error::{Error, Result};
+use crate::execution::{self, Lanes};
+use crate::graph::{self, Expr};
+use crate::kernels::{Fold, Op, Scan};
+use crate::layout::{AxisSet, Shape, checked_size};
+use crate::types::{DType, Kind, Scalar};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reduction {
+    Sum,
+    KahanSum,
+    Prod,
+    Min,
+    Max,
+    Ptp,
+    Mean,
+    Var,
+    Stddev,
+    Rms,
+    /// The position within the lane.
+    ArgMin,
+    ArgMax,
+    /// The flat position within the whole array.
+    MinIndex,
+    MaxIndex,
+    CountTrue,
+    CountFalse,
+    All,
+    Any,
+    None,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Options {
+    pub axes: AxisSet,
+    pub keepdims: bool,
+    /// Turns the usual treatment of NaN around: sums and moments skip it, and extremes propagate it.
+    pub nan: bool,
+    /// What a variance takes from the count before dividing by it.
+    pub ddof: f64,
+}
+
+impl Options {
+    pub fn along(axes: AxisSet) -> Self {
+        Self { axes, keepdims: false, nan: false, ddof: 1.0 }
+    }
+
+    fn shape_of(&self, reduced: Array, shape: &[usize]) -> Result<Array> {
+        if self.keepdims { Ok(reduced) } else { reduced.reshaped(&self.axes.remove_from(shape, false)) }
+    }
+}
+
+pub fn refuse_empty(shape: &[usize]) -> Result<()> {
+    if shape.contains(&0) { Err(Error::EmptyReduction { shape: shape.to_vec() }) } else { Ok(()) }
+}
+
+/// The type of a sum or product: integers widen to 64 bits.
+pub fn total_type(dtype: DType) -> DType {
+    if dtype.is_integer() { dtype.widest() } else { dtype }
+}
+
+pub fn reduce(reduction: Reduction, array: &Array, options: &Options) -> Result<Array> {
+    use Reduction::*;
+    let (dtype, nan_wins) = (array.dtype(), options.nan);
+    let lanes = match reduction {
+        ArgMin | ArgMax | MinIndex | MaxIndex => Lanes::in_order(array.layout(), options.axes),
+        _ => Lanes::in_any_order(array.layout(), options.axes),
+    };
+    let input = Folder::new(array.shape(), lanes, options.nan && dtype.is_inexact())?;
+    let values = array.expr()?.cast(dtype.working())?;
+    let extreme = |greatest: bool| input.fold(&values, Fold::Extreme { greatest, nan_wins }, dtype);
+    let position =
+        |greatest: bool, dtype: DType| input.fold(&values, Fold::Position { greatest, nan_wins }, dtype);
+
+    let reduced = match reduction {
+        Sum => input.sum(&values, total_type(dtype)),
+        KahanSum => input.compensated_sum(&values),
+        Prod => input.fold(
+            &input.replacing_nan(&values.cast(dtype.widest())?, 1)?,
+            Fold::Product,
+            total_type(dtype),
+        ),
+        Min | All => extreme(false),
+        Max | Any => extreme(true),
+        None => combine(Op::Not, &[extreme(true)?.into()]),
+        Ptp => combine(Op::Sub, &[extreme(true)?.into(), extreme(false)?.into()]),
+        Mean | Var | Stddev | Rms => moments::moment(reduction, &input, &values, dtype, options.ddof),
+        ArgMin | ArgMax => position(reduction == ArgMax, DType::for_positions(input.lane_len())),
+        MinIndex | MaxIndex => {
+            flat_positions(&position(reduction == MaxIndex, DType::Int64)?, array.shape(), options.axes)
+        }
+        CountTrue => input.sum(&values, DType::Int64),
+        CountFalse => input.sum(&values.map(Op::Not)?, DType::Int64),
+    }?;
+    options.shape_of(reduced, array.shape())
+}
+
+/// The sums of the products of two operands cast to `dtype`, in that type.
+pub fn sum_of_products(left: &Operand, right: &Operand, dtype: DType, options: &Options) -> Result<Array> {
+    let shape = elementwise::result_shape(&[left, right])?;
+    let lanes = match left {
+        Operand::Array(array) if array.shape() == &shape[..] => {
+            Lanes::in_any_order(array.layout(), options.axes)
+        }
+        _ => Lanes::row_major(shape.len(), options.axes),
+    };
+    let input = Folder::new(&shape, lanes, false)?;
+    let read = |operand: &Operand| Reader::now().read(operand, dtype)?.cast(dtype.working());
+    let (left, right) = (read(left)?, read(right)?);
+    graph::keep_reused([&left, &right])?;
+
+    let mut products = left.zip(Op::Mul, &right)?;
+    if options.nan && dtype.is_inexact() {
+        let either_is_nan = left.map(Op::IsNan)?.zip(Op::Or, &right.map(Op::IsNan)?)?;
+        products = either_is_nan.select(&Expr::constant(products.dtype(), Scalar::Int(0)), &products)?;
+    }
+    options.shape_of(input.sum(&products, dtype)?, &shape)
+}
+
+/// The running sums or products along the lanes, in the array's own type and shape.
+pub fn scan(array: &Array, scan: Scan, axes: AxisSet) -> Result<Array> {
+    refuse_empty(array.shape())?;
+    let plan = array.expr()?.cast(array.dtype().working())?.plan(array.shape())?;
+    let scanned = Array::from_view(execution::scan(&plan, &Lanes::row_major(array.ndim(), axes), scan)?);
+    converted(scanned, array.dtype())
+}
+
+/// The array itself if it has the type, or else a cast.
+pub(crate) fn converted(array: Array, dtype: DType) -> Result<Array> {
+    if array.dtype() == dtype { Ok(array) } else { elementwise::cast(array, dtype) }
+}
+
+/// Applies `op` to partial results, in the type of the first.
+fn combine(op: Op, operands: &[Operand]) -> Result<Array> {
+    let Operand::Array(first) = &operands[0] else { unreachable!("partial results are arrays") };
+    let operands: smallvec::SmallVec<[_; 2]> = operands.iter().collect();
+    elementwise::apply(op, first.dtype(), &operands, None)
+}
+
+/// Folds expressions of one shape along the same lanes. Reduced axes keep a length of one.
+struct Folder {
+    shape: Shape,
+    lanes: Lanes,
+    skips_nan: bool,
+}
+
+impl Folder {
+    fn new(shape: &[usize], lanes: Lanes, skips_nan: bool) -> Result<Self> {
+        refuse_empty(shape)?;
+        checked_size(shape)?;
+        Ok(Self { shape: Shape::from_slice(shape), lanes, skips_nan })
+    }
+
+    fn lane_len(&self) -> usize {
+        self.lanes.axes.pick(&self.shape).product()
+    }
+
+    fn fold(&self, values: &Expr, fold: Fold, dtype: DType) -> Result<Array> {
+        Ok(Array::from_view(execution::reduce(&values.plan(&self.shape)?, &self.lanes, fold, dtype)?))
+    }
+
+    fn replacing_nan(&self, values: &Expr, identity: i128) -> Result<Expr> {
+        if self.skips_nan { values.with(Op::NanTo, Scalar::Int(identity)) } else { Ok(values.clone()) }
+    }
+
+    fn sum(&self, values: &Expr, dtype: DType) -> Result<Array> {
+        self.fold(&self.replacing_nan(values, 0)?, Fold::Sum, dtype)
+    }
+
+    fn compensated_sum(&self, values: &Expr) -> Result<Array> {
+        let values = self.replacing_nan(values, 0)?;
+        let sum = |part: &Expr| self.fold(part, Fold::CompensatedSum, DType::DFloat);
+        if values.dtype().kind() != Kind::Complex {
+            return sum(&values);
+        }
+        combine(Op::Complex, &[sum(&values.map(Op::Real)?)?.into(), sum(&values.map(Op::Imag)?)?.into()])
+    }
+}

@@ -1,0 +1,1 @@
+//! Indexing by NumPy's rules, and the routines that Numo lacks.

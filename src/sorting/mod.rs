@@ -1,0 +1,97 @@
+//! Sorting arrays along sets of axes.
+
+pub mod lanes;
+
+use crate::array::Array;
+use crate::error::{Error, Result};
+use crate::layout::{AxisSet, Shape};
+use crate::memory::{Buffer, Scratch};
+use crate::reductions::{self, Options, converted};
+use crate::types::{DType, Element, Scalar, with_element};
+
+/// An array with the axes of its lanes moved last, so that in row-major order each lane is one run.
+struct Runs {
+    array: Array,
+    order: Shape,
+    lane: usize,
+}
+
+impl Runs {
+    fn new(array: &Array, axes: AxisSet) -> Result<Self> {
+        reductions::refuse_empty(array.shape())?;
+        let order = axes.moved_last(array.ndim());
+        Ok(Self { array: array.permuted(&order)?, lane: axes.pick(array.shape()).product(), order })
+    }
+
+    fn dtype(&self) -> DType {
+        self.array.dtype().working()
+    }
+
+    /// A private copy, which no other thread can change under the sort.
+    fn copy<T: Element>(&self) -> Result<Scratch<T>> {
+        let (_, _, buffer) = self.array.expr()?.cast(T::DTYPE)?.evaluate(self.array.shape())?.into_parts();
+        Ok(Scratch::from_buffer(std::sync::Arc::into_inner(buffer).expect("a new result is not shared")))
+    }
+
+    /// A row-major array of `dtype` with the axes back in their places.
+    fn restore(&self, results: Buffer, from: DType, dtype: DType) -> Result<Array> {
+        let results = Array::from_buffer(from, self.array.shape(), results)?;
+        if self.order.is_sorted() {
+            return converted(results, dtype);
+        }
+        let mut inverse: Shape = (0..self.order.len()).collect();
+        inverse.sort_by_key(|&position| self.order[position]);
+        results.permuted(&inverse)?.copy_as(dtype)
+    }
+
+    fn unordered(&self) -> Error {
+        Error::Unsupported { operation: "sorting".into(), dtype: self.array.dtype() }
+    }
+}
+
+/// Each lane in rising order, with NaN last.
+pub fn sort(array: &Array, axes: AxisSet) -> Result<Array> {
+    let runs = Runs::new(array, axes)?;
+    let sorted = with_element!(runs.dtype(), real T => {
+        let mut values = runs.copy::<T>()?;
+        lanes::sort(&mut values, runs.lane)?;
+        values.into_buffer()
+    }, _ => return Err(runs.unordered()));
+    runs.restore(sorted, runs.dtype(), array.dtype())
+}
+
+/// The positions that sort each lane, stably: within the whole array if `flat`, or else within the lane.
+pub fn sort_positions(array: &Array, axes: AxisSet, flat: bool) -> Result<Array> {
+    let runs = Runs::new(array, axes)?;
+    let view = runs.array.contiguous_view(runs.dtype())?;
+    let mut positions = Scratch::<i64>::new(array.size())?;
+    with_element!(runs.dtype(),
+        real T => lanes::argsort::<T>(view.elements().unwrap_or_default(), runs.lane, &mut positions)?,
+        _ => return Err(runs.unordered()));
+    if flat {
+        reductions::make_flat(&mut positions, array.shape(), axes)?;
+    }
+    let dtype = DType::for_positions(if flat { array.size() } else { runs.lane });
+    runs.restore(positions.into_buffer(), DType::Int64, dtype)
+}
+
+/// The middle of each lane, in the array's own type.
+pub fn median(array: &Array, options: &Options) -> Result<Array> {
+    let runs = Runs::new(array, options.axes)?;
+    let shape = options.axes.remove_from(array.shape(), options.keepdims);
+    let medians = with_element!(runs.dtype(), real T => {
+        let mut middles = Scratch::<[T; 2]>::new(array.size() / runs.lane)?;
+        lanes::middles(&mut runs.copy::<T>()?, runs.lane, !options.nan, &mut middles)?;
+        let mut medians = Scratch::<T>::new(middles.len())?;
+        medians.iter_mut().zip(&*middles).for_each(|(median, &pair)| *median = midpoint(pair));
+        Array::from_elements(&shape, medians)?
+    }, _ => return Err(runs.unordered()));
+    converted(medians, array.dtype())
+}
+
+fn midpoint<T: Element>(pair: [T; 2]) -> T {
+    T::from_scalar(match pair.map(T::to_scalar) {
+        [Scalar::Int(low), Scalar::Int(high)] => Scalar::Int((low + high) / 2),
+        [low, high] => Scalar::Float(low.to_f64().midpoint(high.to_f64())),
+    })
+}
