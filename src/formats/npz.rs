@@ -1,5 +1,6 @@
 //! NumPy's `.npz` format: a zip archive with one `.npy` file for each named array.
 
+use std::cell::Cell;
 use std::collections::HashSet;
 use std::io::{self, BufReader, BufWriter, ErrorKind, Read, Seek, Write};
 
@@ -97,20 +98,42 @@ pub fn write(writer: &mut dyn Write, arrays: &[(&str, Source)], compress: bool) 
     }
 
     let method = if compress { CompressionMethod::DEFLATE } else { CompressionMethod::STORE };
-    let mut archive = ZipArchiveWriter::new(BufWriter::with_capacity(STREAM_BUFFER, writer));
+    let is_abandoned = Cell::new(false);
+    let valve = Valve { writer, is_closed: &is_abandoned };
+    let write_array = |writer: &mut dyn Write, array: Source| {
+        write_summed(writer, array).inspect_err(|_| is_abandoned.set(true))
+    };
+    let mut archive = ZipArchiveWriter::new(BufWriter::with_capacity(STREAM_BUFFER, valve));
     for (path, array, size) in entries {
         let (mut entry, _) = archive.new_file(path).compression_method(method).start().map_err(zip_error)?;
         let checksum = if compress {
             let mut deflater = DeflateEncoder::new(&mut entry, Compression::default());
-            let checksum = write_summed(&mut deflater, array)?;
+            let checksum = write_array(&mut deflater, array)?;
             deflater.finish()?;
             checksum
         } else {
-            write_summed(&mut entry, array)?
+            write_array(&mut entry, array)?
         };
         entry.finish(DataDescriptorOutput::new(checksum, size as u64)).map_err(zip_error)?;
     }
     Ok(archive.finish().map_err(zip_error)?.flush()?)
+}
+
+/// Buffers and compressors flush when they are dropped. After an interrupt that must not reach the
+/// writer, which may block again or run the host's code.
+struct Valve<'a> {
+    writer: &'a mut dyn Write,
+    is_closed: &'a Cell<bool>,
+}
+
+impl Write for Valve<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if self.is_closed.get() { Err(ErrorKind::BrokenPipe.into()) } else { self.writer.write(bytes) }
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.writer.flush()
+    }
 }
 
 fn write_summed(writer: &mut dyn Write, array: Source) -> Result<u32> {

@@ -1,5 +1,0 @@
-//! memory_view
-
-pub fn register(_ruby: &magnus::Ruby) -> Result<(), magnus::Error> {
-    Ok(())
-}

@@ -1,0 +1,137 @@
+//! The file formats, on streams that `lib/rumo/files.rb` has opened.
+
+mod stream;
+
+use std::fs::File;
+use std::io::Cursor;
+use std::path::PathBuf;
+
+use magnus::{RArray, RClass, RString, Symbol, Value, prelude::*};
+use rumo_core::array::Array;
+use rumo_core::error::Error as Core;
+use rumo_core::files;
+use rumo_core::formats::csv::{Column, ReadOptions, Separator, WriteOptions};
+use rumo_core::types::DType;
+
+use self::stream::Stream;
+use crate::call::Call;
+use crate::error::{Error, Result};
+use crate::interpreter::{NArray, ruby, values};
+use crate::{arguments, classes, operands};
+
+pub fn read_npy(call: &Call) -> Result<Value> {
+    let available = call.optional(1).map(u64::try_convert).transpose()?;
+    let array = Stream::binary(call.arguments[0]).run(|stream| files::read_npy(stream, available))?;
+    Ok(NArray::new(array).value())
+}
+
+pub fn map_npy(call: &Call) -> Result<Value> {
+    let file = File::open(PathBuf::try_convert(call.arguments[0])?).map_err(Core::Io)?;
+    let whole = NArray::new(files::map_npy(&file)?);
+    whole.value().freeze();
+    // Only a view may be in another order than row-major.
+    let array = whole.array();
+    let mapped = if array.is_contiguous() { whole } else { whole.derive(array) };
+    mapped.value().freeze();
+    Ok(mapped.value())
+}
+
+pub fn write_npy(call: &Call) -> Result<Value> {
+    let array = to_array(call.arguments[1])?;
+    Stream::binary(call.arguments[0]).run(|stream| files::write_npy(stream, &array))?;
+    Ok(values::nil())
+}
+
+/// Reads a File, or the bytes of a stream that cannot seek.
+pub fn read_npz(call: &Call) -> Result<Value> {
+    let arrays = match RString::from_value(call.arguments[0]) {
+        Some(archive) => values::with_bytes(archive, |bytes| files::read_npz(&mut Cursor::new(bytes)))?,
+        None => Stream::binary(call.arguments[0]).run(|stream| files::read_npz(stream))?,
+    };
+    let by_name = ruby().hash_new();
+    for (name, array) in arrays {
+        by_name.aset(name, NArray::new(array).value())?;
+    }
+    Ok(by_name.as_value())
+}
+
+pub fn write_npz(call: &Call) -> Result<Value> {
+    let arrays = list(call.arguments[1], |pair| {
+        let (name, array) = <(Value, Value)>::try_convert(pair)?;
+        Ok((text(name)?, to_array(array)?))
+    })?;
+    let compress = call.flag("compress");
+    Stream::binary(call.arguments[0]).run(|stream| files::write_npz(stream, &arrays, compress))?;
+    Ok(values::nil())
+}
+
+pub fn read_csv(call: &Call) -> Result<Value> {
+    let class = call.keyword("type").map_or(Ok(classes::of_type(DType::DFloat)), RClass::try_convert)?;
+    let dtype = classes::element_type(class)?;
+    let options = ReadOptions {
+        separator: separator(call)?,
+        decimal: mark(call, "decimal")?,
+        thousands: mark(call, "thousands")?,
+        skip_rows: call.keyword("skip_rows").map_or(Ok(0), arguments::count)?,
+        header: call.keyword("header").map(has_header).transpose()?,
+        missing: call.keyword("missing").map_or(Ok(Vec::new()), |given| list(given, text))?,
+        columns: call.keyword("columns").map(|given| list(given, column)).transpose()?,
+    };
+    let table = RString::try_convert(call.arguments[0])?;
+    let matrix = values::with_bytes(table, |bytes| files::read_csv(bytes, dtype, &options))?;
+    Ok(NArray::of_class(class, matrix).value())
+}
+
+pub fn write_csv(call: &Call) -> Result<Value> {
+    let header = call.keyword("header").map(|names| list(names, text)).transpose()?;
+    let options = WriteOptions { separator: separator(call)?, header };
+    let array = to_array(call.arguments[1])?;
+    Stream::text(call.arguments[0]).run(|stream| files::write_csv(stream, &array, &options))?;
+    Ok(values::nil())
+}
+
+/// No format takes an `RObject`, so the array may outlive its Ruby object.
+fn to_array(given: Value) -> Result<Array> {
+    Ok(operands::to_own_narray(given)?.array())
+}
+
+/// Converts each element of an Array, or a lone value.
+fn list<T>(given: Value, convert: impl Fn(Value) -> Result<T>) -> Result<Vec<T>> {
+    match RArray::from_value(given) {
+        Some(list) => values::entries(list).map(convert).collect(),
+        None => Ok(vec![convert(given)?]),
+    }
+}
+
+fn text(given: Value) -> Result<String> {
+    match Symbol::from_value(given) {
+        Some(symbol) => Ok(symbol.name()?.into_owned()),
+        None => Ok(String::try_convert(given)?),
+    }
+}
+
+fn separator(call: &Call) -> Result<Option<Separator>> {
+    call.keyword("separator").map(|given| Ok(Separator::new(&text(given)?)?)).transpose()
+}
+
+fn mark(call: &Call, keyword: &str) -> Result<Option<char>> {
+    let Some(given) = call.keyword(keyword) else { return Ok(None) };
+    let not_one = |_| Error::argument(format!("{keyword}: must be one character, not {}", given.inspect()));
+    text(given)?.parse().map(Some).map_err(not_one)
+}
+
+fn has_header(given: Value) -> Result<bool> {
+    values::as_boolean(given).ok_or_else(|| {
+        Error::argument(format!(
+            "header: must be true or false, not {}; skip_rows: takes a count",
+            given.inspect()
+        ))
+    })
+}
+
+fn column(given: Value) -> Result<Column> {
+    match values::fixnum(given) {
+        Some(index) => Ok(Column::Index(index as isize)),
+        None => text(given).map(Column::Name),
+    }
+}

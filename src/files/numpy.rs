@@ -1,0 +1,85 @@
+//! Arrays in NumPy's `.npy` files and `.npz` archives.
+
+use std::fs::File;
+use std::io::{Read, Write};
+use std::sync::Arc;
+
+use crate::array::Array;
+use crate::error::{Error, Result};
+use crate::execution::View;
+use crate::formats::npy::{self, Contents, Header, Source};
+use crate::formats::npz::{self, ReadSeek};
+use crate::layout::Layout;
+use crate::memory::Buffer;
+use crate::types::DType;
+
+/// Reads one array into row-major storage. `available` is the length of the stream, if known.
+pub fn read_npy(reader: &mut dyn Read, available: Option<u64>) -> Result<Array> {
+    to_array(npy::read(reader, available)?)
+}
+
+pub fn read_npz(reader: &mut dyn ReadSeek) -> Result<Vec<(String, Array)>> {
+    npz::read(reader)?.into_iter().map(|(name, contents)| Ok((name, to_array(contents)?))).collect()
+}
+
+/// A read-only array over the file's own pages, of which only the header is read.
+pub fn map_npy(mut file: &File) -> Result<Array> {
+    let header = Header::read(&mut file)?;
+    if let Some(obstacle) = obstacle_to_mapping(&header) {
+        return Err(Error::Format(format!("cannot map the file, as {obstacle}; load it without mmap:")));
+    }
+    let pages = Buffer::mapping(file)?;
+    header.check_file_size(pages.len() as u64)?;
+    let layout = stored_layout(header.dtype, &header.shape, header.fortran_order)?;
+    let view = View::new(header.dtype, layout.shifted(header.data_offset as isize), Arc::new(pages))?;
+    Ok(Array::from_view(view))
+}
+
+fn obstacle_to_mapping(header: &Header) -> Option<&'static str> {
+    if header.dtype == DType::Bit {
+        Some("each of its booleans must be checked to be 0 or 1")
+    } else if !header.native_endian {
+        Some("its byte order is not this machine's")
+    } else if !header.data_offset.is_multiple_of(header.dtype.alignment()) {
+        Some("its elements are not aligned")
+    } else {
+        None
+    }
+}
+
+fn to_array(Contents { dtype, shape, fortran_order, data }: Contents) -> Result<Array> {
+    let layout = stored_layout(dtype, &shape, fortran_order)?;
+    let array = Array::from_view(View::new(dtype, layout, Arc::new(data.into_buffer()))?);
+    if fortran_order { array.copy() } else { Ok(array) }
+}
+
+fn stored_layout(dtype: DType, shape: &[usize], fortran_order: bool) -> Result<Layout> {
+    let mut order: Vec<_> = (0..shape.len()).collect();
+    if fortran_order {
+        order.reverse();
+    }
+    let slowest_first: Vec<_> = order.iter().map(|&axis| shape[axis]).collect();
+    let layout = Layout::contiguous(&slowest_first, dtype.size())
+        .map_err(|error| Error::Format(format!("the .npy header declares an impossible shape: {error}")))?;
+    layout.into_permuted(&order)
+}
+
+pub fn write_npy(writer: &mut dyn Write, array: &Array) -> Result<()> {
+    npy::write(writer, source(&row_major(array)?))
+}
+
+pub fn write_npz(writer: &mut dyn Write, arrays: &[(String, Array)], compress: bool) -> Result<()> {
+    let views = arrays.iter().map(|(_, array)| row_major(array)).collect::<Result<Vec<_>>>()?;
+    let names = arrays.iter().map(|(name, _)| name.as_str());
+    npz::write(writer, &names.zip(views.iter().map(source)).collect::<Vec<_>>(), compress)
+}
+
+fn row_major(array: &Array) -> Result<View> {
+    // A type that NumPy lacks is refused before anything is computed or copied.
+    Header::encode(array.dtype(), array.shape())?;
+    array.contiguous_view(array.dtype())
+}
+
+fn source(view: &View) -> Source<'_> {
+    Source { dtype: view.dtype(), shape: view.layout().shape(), data: view.bytes().unwrap_or_default() }
+}

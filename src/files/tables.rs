@@ -1,0 +1,52 @@
+//! Matrices in delimited text.
+
+use std::fmt::Debug;
+use std::io::Write;
+
+use crate::array::Array;
+use crate::error::{Error, Result};
+use crate::formats::csv::{self, ReadOptions, Values, WriteOptions};
+use crate::types::{DType, Element, Kind};
+
+/// A matrix with one row for each row of the table.
+pub fn read_csv(text: &[u8], dtype: DType, options: &ReadOptions) -> Result<Array> {
+    if dtype.kind() > Kind::Float {
+        return Err(not_real(dtype));
+    }
+    let table = csv::read(text, dtype, options)?;
+    let shape = [table.rows, table.columns];
+    let widest = match table.values {
+        Values::Float(cells) => Array::from_elements(&shape, cells),
+        Values::Signed(cells) => Array::from_elements(&shape, cells),
+        Values::Unsigned(cells) => Array::from_elements(&shape, cells),
+    }?;
+    if widest.dtype() == dtype { Ok(widest) } else { widest.copy_as(dtype) }
+}
+
+/// Writes a matrix, or a vector as one column.
+pub fn write_csv(writer: &mut dyn Write, array: &Array, options: &WriteOptions) -> Result<()> {
+    match array.dtype().kind() {
+        Kind::Bit | Kind::Unsigned => write_as::<u64>(writer, array, options),
+        Kind::Signed => write_as::<i64>(writer, array, options),
+        Kind::Float if array.dtype() == DType::DFloat => write_as::<f64>(writer, array, options),
+        Kind::Float => write_as::<f32>(writer, array, options),
+        Kind::Complex | Kind::Object | Kind::Record => Err(not_real(array.dtype())),
+    }
+}
+
+fn write_as<T: Element + Debug>(writer: &mut dyn Write, array: &Array, options: &WriteOptions) -> Result<()> {
+    let columns = match *array.shape() {
+        [_] => 1,
+        [_, columns] => columns,
+        ref shape => {
+            return Err(Error::Shape(format!("a table has one or two axes, not the shape {shape:?}")));
+        }
+    };
+    let view = array.contiguous_view(T::DTYPE)?;
+    let cells: &[T] = if array.size() == 0 { &[] } else { view.elements().unwrap_or_default() };
+    csv::write(writer, cells, columns, options)
+}
+
+fn not_real(dtype: DType) -> Error {
+    Error::Argument(format!("a CSV table holds real numbers, not {dtype}"))
+}
