@@ -27,6 +27,9 @@ pub enum Error {
     #[error("the shape {shape:?} has too many elements")]
     TooManyElements { shape: Vec<usize> },
 
+    #[error("an array of shape {shape:?} is too large for any memory")]
+    TooManyBytes { shape: Vec<usize> },
+
     #[error("index {index} is out of range for an axis of length {len}")]
     Index { index: i128, len: usize },
 

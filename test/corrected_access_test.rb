@@ -188,8 +188,8 @@ class CorrectedAccessTest < RumoTest
       change.call(array) if (seen << cell).size == 1
       cell
     end
-    seen.map(&:to_i)
+    seen.map { Array(_1).first.to_i }
   rescue RuntimeError
-    seen.map(&:to_i)
+    seen.map { Array(_1).first.to_i }
   end
 end

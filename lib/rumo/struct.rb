@@ -1,1 +1,60 @@
 # frozen_string_literal: true
+
+require_relative "struct/definition"
+require_relative "struct/lists"
+
+module Rumo
+  # An array of records with named, packed fields. Each field is a view of the records' bytes.
+  class Struct
+    extend Definition
+
+    class << self
+      def cast(source) = source.is_a?(self) ? source : Lists.load(self, source)
+
+      def [](*records) = cast(records)
+    end
+
+    def definitions = self.class::DEFINITIONS
+
+    def definition(key)
+      return definitions.fetch(key) if key.is_a?(Numeric)
+
+      definitions.find { |name, _model| name.to_s == key.to_s }
+    end
+
+    def field(key) = whole_field(key).extract
+
+    def field_set(key, values)
+      whole_field(key).store(values)
+      values
+    end
+
+    def store(source)
+      unless source.is_a?(Array) || source.instance_of?(self.class)
+        raise CastError, "cannot store #{source.class} into #{self.class}"
+      end
+
+      store_records(self.class.cast(source))
+    end
+
+    def []=(*subscripts, source)
+      self[*subscripts].store(source)
+    end
+
+    def extract = self
+
+    def to_a = Lists.dump(self)
+
+    def inspect
+      records = RObject.new(shape).store(Lists.nest(Lists.describe(self), shape))
+      "#{self.class}#{records.inspect.delete_prefix(RObject.name).delete('"\\')}"
+    end
+
+    private
+
+    def whole_field(key)
+      _name, model, offset = definition(key) || raise(TypeError, "#{self.class} has no field #{key.inspect}")
+      field_view(model.class, offset, model.shape)
+    end
+  end
+end

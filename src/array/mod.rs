@@ -38,7 +38,7 @@ impl Array {
     ) -> Result<Self> {
         let layout = Layout::contiguous(shape, dtype.size())?;
         let len = layout.size().checked_mul(dtype.size()).filter(|&len| len <= isize::MAX as usize);
-        let len = len.ok_or_else(|| Error::TooManyElements { shape: shape.to_vec() })?;
+        let len = len.ok_or_else(|| Error::TooManyBytes { shape: shape.to_vec() })?;
         Ok(Self { dtype, layout, storage: Storage::new(len, content(len)?) })
     }
 
@@ -169,7 +169,11 @@ impl Array {
 
     /// The elements as `dtype`, side by side in row-major order: where they are, if they already lie so.
     pub fn contiguous_view(&self, dtype: DType) -> Result<View> {
-        if dtype == self.dtype && self.is_contiguous() { self.view() } else { self.copy_as(dtype)?.view() }
+        if dtype == self.dtype && self.layout.contiguous_bytes(dtype.size()).is_some() {
+            self.view()
+        } else {
+            self.copy_as(dtype)?.view()
+        }
     }
 
     /// The buffer of a contiguous array, and where in it the elements lie.

@@ -1,10 +1,10 @@
 //! What operations take, and how it becomes part of an expression.
 
 use super::Array;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::execution::View;
 use crate::graph::Expr;
-use crate::types::{DType, Scalar};
+use crate::types::{DType, Kind, Scalar};
 
 #[derive(Clone)]
 #[expect(clippy::large_enum_variant, reason = "operands live on the stack, where a box would only cost time")]
@@ -69,6 +69,9 @@ impl Reader {
 
     /// The expression may be smaller than the array, and then broadcasts to it.
     pub fn read_array(&mut self, array: &Array) -> Result<Expr> {
+        if array.dtype.kind() == Kind::Record {
+            return Err(Error::Unsupported { operation: "computing".into(), dtype: array.dtype });
+        }
         if let Some(pending) = array.pending_expr() {
             return Ok(pending);
         }

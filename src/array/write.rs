@@ -5,7 +5,7 @@ use crate::error::{Error, Result};
 use crate::execution::{self, View};
 use crate::graph::Expr;
 use crate::layout::broadcast_shapes;
-use crate::types::{Cell, Kind, Scalar};
+use crate::types::{Cell, DType, Kind, Scalar};
 
 impl Array {
     /// Sets the element at an offset that the layout gave.
@@ -23,6 +23,9 @@ impl Array {
     }
 
     pub fn store_array(&self, source: &Self) -> Result<()> {
+        if !source.dtype.casts_to(self.dtype) {
+            return Err(Error::Cast { from: source.dtype, to: self.dtype });
+        }
         let extra = source.ndim().saturating_sub(self.ndim());
         let (leading, shape) = source.shape().split_at(extra);
         if leading.iter().any(|&len| len != 1) || broadcast_shapes(self.shape(), shape)?[..] != *self.shape()
@@ -62,6 +65,9 @@ impl Array {
             && self.storage.adopt(view.buffer())
         {
             return Ok(());
+        }
+        if let DType::Record(_) = self.dtype {
+            return self.store_array(&Self::from_view(view));
         }
         self.overwrite(&Expr::input(view, None))
     }

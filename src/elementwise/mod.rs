@@ -32,7 +32,9 @@ pub fn apply(op: Op, dtype: DType, operands: &[&Operand], into: Option<&Array>) 
         [left, right] if op.is_comparison() => compare::compare(op, dtype, left, right, reader),
         [left, right] => {
             let (left, right) = (reader.read(left, dtype)?, reader.read(right, dtype)?);
-            checks::before(op, &right)?;
+            if left.size() > 0 {
+                checks::before(op, &right)?;
+            }
             left.zip(op, &right)
         }
         _ => {

@@ -2,6 +2,7 @@
 //!
 //! A [`View`] has all its elements inside its buffer, and [`Region::of`] checks that a tile lies inside
 //! the view. So every address that a region's steps lead to is valid, which all blocks here rest on.
+//! It need not be aligned, since records are packed.
 #![allow(unsafe_code)]
 
 use bytemuck::{cast_slice, cast_slice_mut};
@@ -9,7 +10,7 @@ use smallvec::SmallVec;
 
 use super::{Register, Tile, View};
 use crate::error::{Error, Result};
-use crate::layout::Axis;
+use crate::layout::{Axis, is_aligned};
 use crate::types::{Word, with_word};
 use crate::{kernels, simd};
 
@@ -90,13 +91,15 @@ impl<'a> Region<'a> {
         self.view.dtype().size()
     }
 
+    /// Whether the elements can be borrowed as a slice.
     #[inline]
     fn is_contiguous(&self) -> bool {
-        match self.steps[..] {
+        let is_run = match self.steps[..] {
             [] => true,
             [Step::Stride { stride, .. }] => stride == self.item() as isize,
             _ => false,
-        }
+        };
+        is_run && is_aligned(self.start, self.item())
     }
 
     fn address(&self) -> *mut u8 {
@@ -107,7 +110,7 @@ impl<'a> Region<'a> {
     #[inline]
     pub fn in_place(&self) -> Option<&'a [u8]> {
         let len = match self.steps[..] {
-            [Step::Stride { stride: 0, .. }] => 1,
+            [Step::Stride { stride: 0, .. }] if is_aligned(self.start, self.item()) => 1,
             _ if self.is_contiguous() => self.size,
             _ => return None,
         };
@@ -172,16 +175,16 @@ unsafe fn gather<T: Word>(base: *const u8, steps: &[Step], out: &mut [T]) {
     // gaps between them, which lie in the same buffer.
     unsafe {
         match *steps {
-            [] => out[0] = at(0).read(),
+            [] => out[0] = at(0).read_unaligned(),
             [Step::Stride { stride, .. }] if stride == item => copy_run(at(0), out),
-            [Step::Stride { stride: 0, .. }] => out.fill(at(0).read()),
+            [Step::Stride { stride: 0, .. }] => out.fill(at(0).read_unaligned()),
             [Step::Stride { stride, .. }] if stride == 2 * item => read_strided::<T, 2>(at(0), out),
             [Step::Stride { stride, .. }] if stride == -item => read_strided::<T, -1>(at(0), out),
             [Step::Stride { stride, .. }] => {
-                out.iter_mut().zip(0..).for_each(|(slot, index)| *slot = at(index * stride).read());
+                out.iter_mut().zip(0..).for_each(|(slot, index)| *slot = at(index * stride).read_unaligned());
             }
             [Step::List(offsets)] => {
-                out.iter_mut().zip(offsets).for_each(|(slot, &by)| *slot = at(by).read())
+                out.iter_mut().zip(offsets).for_each(|(slot, &by)| *slot = at(by).read_unaligned())
             }
             [Step::Stride { len, stride: 0 }, ref inner @ ..] => {
                 let block = out.len() / len;
@@ -189,7 +192,7 @@ unsafe fn gather<T: Word>(base: *const u8, steps: &[Step], out: &mut [T]) {
                 repeat_start(out, block);
             }
             [Step::Stride { len: columns, stride }, Step::Stride { len: rows, stride: pitch }]
-                if stride == item && pitch > 0 && pitch % item == 0 =>
+                if stride == item && pitch > 0 && pitch % item == 0 && at(0).is_aligned() =>
             {
                 let pitch = (pitch / item) as usize;
                 let matrix = std::slice::from_raw_parts(at(0), (rows - 1) * pitch + columns);
@@ -218,7 +221,7 @@ unsafe fn gather<T: Word>(base: *const u8, steps: &[Step], out: &mut [T]) {
 #[inline(always)]
 unsafe fn copy_run<T: Word>(source: *const T, out: &mut [T]) {
     // SAFETY: as required of the caller.
-    unsafe { source.copy_to(out.as_mut_ptr(), out.len()) };
+    unsafe { source.cast::<u8>().copy_to(out.as_mut_ptr().cast(), size_of_val(out)) };
 }
 
 /// With the stride known, the compiler turns the reads into shuffles.
@@ -231,7 +234,7 @@ unsafe fn read_strided<T: Word, const STRIDE: isize>(source: *const T, out: &mut
         || {
             for (index, slot) in out.iter_mut().enumerate() {
                 // SAFETY: as required of the caller.
-                *slot = unsafe { source.offset(index as isize * STRIDE).read() };
+                *slot = unsafe { source.offset(index as isize * STRIDE).read_unaligned() };
             }
         },
     );
@@ -249,7 +252,7 @@ unsafe fn gather_short_rows<T: Word, const LEN: usize>(
         let start = base.wrapping_offset(outer.offset(index));
         // SAFETY: as required of the caller.
         *row = std::array::from_fn(|column| unsafe {
-            start.offset(column as isize * stride).cast::<T>().read()
+            start.offset(column as isize * stride).cast::<T>().read_unaligned()
         });
     }
 }
@@ -269,17 +272,20 @@ unsafe fn scatter<T: Word>(values: &[T], base: *mut u8, steps: &[Step]) {
     // SAFETY: each arm writes only at offsets that the steps give.
     unsafe {
         match *steps {
-            [] => at(0).write(values[0]),
-            [Step::Stride { len, stride }] if stride == size_of::<T>() as isize => {
-                at(0).copy_from(values.as_ptr(), len)
+            [] => at(0).write_unaligned(values[0]),
+            [Step::Stride { stride, .. }] if stride == size_of::<T>() as isize => {
+                base.copy_from(values.as_ptr().cast(), size_of_val(values))
             }
-            [step] => {
-                values.iter().enumerate().for_each(|(index, &value)| at(step.offset(index)).write(value))
-            }
+            [step] => values
+                .iter()
+                .enumerate()
+                .for_each(|(index, &value)| at(step.offset(index)).write_unaligned(value)),
             [outer, Step::Stride { len: len @ ..=4, stride }] => {
                 for (index, row) in values.chunks_exact(len).enumerate() {
                     let start = outer.offset(index);
-                    row.iter().zip(0..).for_each(|(&value, column)| at(start + column * stride).write(value));
+                    row.iter()
+                        .zip(0..)
+                        .for_each(|(&value, column)| at(start + column * stride).write_unaligned(value));
                 }
             }
             [outer, ref inner @ ..] => {

@@ -5,11 +5,11 @@ use std::sync::Arc;
 use bytemuck::Pod;
 
 use crate::error::{Error, Result};
-use crate::layout::{Axis, Layout};
+use crate::layout::Layout;
 use crate::memory::Buffer;
 use crate::types::{DType, Scalar};
 
-/// A layout over a buffer, with every element inside the buffer and aligned.
+/// A layout over a buffer, with every element inside the buffer.
 ///
 /// Tiles are moved without bounds checks on the strength of that, so only [`View::new`] makes one.
 #[derive(Clone)]
@@ -22,7 +22,7 @@ pub struct View {
 impl View {
     #[inline]
     pub fn new(dtype: DType, layout: Layout, buffer: Arc<Buffer>) -> Result<Self> {
-        if layout.size() > 0 && !(lies_within(&layout, dtype, &buffer) && is_aligned(&layout, dtype)) {
+        if layout.size() > 0 && !lies_within(&layout, dtype, &buffer) {
             return Err(Error::OutsideStorage);
         }
         Ok(Self { dtype, layout, buffer })
@@ -104,15 +104,4 @@ impl View {
 #[inline]
 fn lies_within(layout: &Layout, dtype: DType, buffer: &Buffer) -> bool {
     layout.span().is_some_and(|(low, high)| low >= 0 && high as usize + dtype.size() <= buffer.len())
-}
-
-#[inline]
-fn is_aligned(layout: &Layout, dtype: DType) -> bool {
-    let alignment = dtype.alignment();
-    let aligned = |offset: isize| offset as usize & (alignment - 1) == 0;
-    aligned(layout.offset())
-        && layout.axes().iter().all(|axis| match axis {
-            Axis::Stride(stride) => aligned(*stride),
-            Axis::List(list) => list.is_aligned(alignment),
-        })
 }

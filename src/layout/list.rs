@@ -15,8 +15,6 @@ pub struct OffsetList(Arc<(Scratch<isize>, Summary)>);
 struct Summary {
     least: isize,
     most: isize,
-    /// Every bit that is set in some offset, which gives their common alignment.
-    bits: isize,
     rises: bool,
     falls: bool,
 }
@@ -55,10 +53,6 @@ impl OffsetList {
         (self.0.1.least, self.0.1.most)
     }
 
-    pub fn is_aligned(&self, alignment: usize) -> bool {
-        self.0.1.bits as usize & (alignment - 1) == 0
-    }
-
     /// Whether the offsets strictly rise or strictly fall, and so cannot repeat.
     pub fn is_monotonic(&self) -> bool {
         self.0.1.rises || self.0.1.falls
@@ -66,17 +60,17 @@ impl OffsetList {
 }
 
 impl Summary {
-    const EMPTY: Self = Self { least: isize::MAX, most: isize::MIN, bits: 0, rises: true, falls: true };
+    const EMPTY: Self = Self { least: isize::MAX, most: isize::MIN, rises: true, falls: true };
 
     fn of(offsets: &[isize]) -> Self {
         let Some(&first) = offsets.first() else { return Self::EMPTY };
         simd::vectorized(
             #[inline(always)]
             || {
-                let start = Self { least: first, most: first, bits: first, ..Self::EMPTY };
+                let start = Self { least: first, most: first, ..Self::EMPTY };
                 offsets.iter().zip(&offsets[1..]).fold(start, |summary, (&before, &offset)| {
                     let (rises, falls) = (before < offset, before > offset);
-                    summary.merge(Self { least: offset, most: offset, bits: offset, rises, falls })
+                    summary.merge(Self { least: offset, most: offset, rises, falls })
                 })
             },
         )
@@ -87,7 +81,6 @@ impl Summary {
         Self {
             least: self.least.min(other.least),
             most: self.most.max(other.most),
-            bits: self.bits | other.bits,
             rises: self.rises & other.rises,
             falls: self.falls & other.falls,
         }

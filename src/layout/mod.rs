@@ -42,10 +42,9 @@ impl Axis {
 
     /// The indices `start`, `start + step` and so on, as an offset and an axis of length `len`.
     pub fn slice(&self, start: usize, step: isize, len: usize) -> Result<(isize, Self)> {
-        let step = if len > 1 { step } else { 1 };
         Ok(match self {
             Self::Stride(stride) if len == 0 => (0, Self::Stride(*stride)),
-            Self::Stride(stride) => (self.offset(start), Self::Stride(stride * step)),
+            Self::Stride(stride) => (self.offset(start), Self::Stride(stride.checked_mul(step).unwrap_or(0))),
             Self::List(list) if step == 1 && len == list.offsets().len() => (0, self.clone()),
             Self::List(_) => {
                 let offset = |index: usize| self.offset(start.wrapping_add_signed(step * index as isize));
@@ -53,6 +52,12 @@ impl Axis {
             }
         })
     }
+}
+
+/// Whether elements of `item` bytes can be borrowed at `offset`. Only the fields of a record may not be.
+#[inline]
+pub fn is_aligned(offset: isize, item: usize) -> bool {
+    offset.trailing_zeros() >= item.trailing_zeros().min(align_of::<u64>().trailing_zeros())
 }
 
 #[derive(Debug, PartialEq)]
@@ -101,7 +106,7 @@ impl Layout {
         let mut axes = Axes::new();
         for &len in shape.iter().rev() {
             axes.push(Axis::Stride(stride));
-            // Only a shape that `new` refuses, or that can never be allocated, overflows.
+            // Only a shape that is empty, or that can never be allocated, overflows.
             stride = stride.saturating_mul(len.max(1) as isize);
         }
         axes.reverse();
@@ -144,13 +149,13 @@ impl Layout {
     #[inline]
     pub fn flat_stride(&self, item: usize) -> Option<isize> {
         let mut flat = None;
-        let mut inner_size = 1;
+        let mut inner_size = 1isize;
         for (len, axis) in self.dimensions().rev() {
             let stride = axis.stride()?;
             if len > 1 && stride != flat.get_or_insert(stride).checked_mul(inner_size)? {
                 return None;
             }
-            inner_size *= len.max(1) as isize;
+            inner_size = inner_size.saturating_mul(len.max(1) as isize);
         }
         Some(flat.unwrap_or(item as isize))
     }
@@ -160,14 +165,15 @@ impl Layout {
         self.flat_stride(item) == Some(item as isize)
     }
 
-    /// The bytes that the elements take, if they lie side by side in row-major order.
+    /// The bytes that the elements take, if they lie aligned and side by side in row-major order.
     #[inline]
     pub fn contiguous_bytes(&self, item: usize) -> Option<Range<usize>> {
         let start = self.offset as usize;
         if self.size == 0 {
             Some(0..0)
         } else {
-            self.is_contiguous(item).then(|| start..start + self.size * item)
+            (is_aligned(self.offset, item) && self.is_contiguous(item))
+                .then(|| start..start + self.size * item)
         }
     }
 

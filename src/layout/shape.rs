@@ -11,17 +11,17 @@ pub const MAX_DIMENSIONS: usize = 62;
 /// Leaves room to count the bytes of the largest element type in an `isize`.
 pub const MAX_ELEMENTS: usize = isize::MAX as usize / 32;
 
-/// The number of elements. An empty shape is held to the same limit, so that no stride overflows.
+/// The number of elements.
 #[inline]
 pub fn checked_size(shape: &[usize]) -> Result<usize> {
     if shape.len() > MAX_DIMENSIONS {
         return Err(Error::TooManyDimensions { ndim: shape.len(), limit: MAX_DIMENSIONS });
     }
-    let room = shape.iter().fold(1usize, |room, &len| room.saturating_mul(len.max(1)));
-    if room > MAX_ELEMENTS {
-        return Err(Error::TooManyElements { shape: shape.to_vec() });
+    match shape.iter().fold(1usize, |size, &len| size.saturating_mul(len)) {
+        size @ ..=MAX_ELEMENTS => Ok(size),
+        usize::MAX => Err(Error::TooManyElements { shape: shape.to_vec() }),
+        _ => Err(Error::TooManyBytes { shape: shape.to_vec() }),
     }
-    Ok(shape.iter().product())
 }
 
 pub fn broadcast_shapes(left: &[usize], right: &[usize]) -> Result<Shape> {

@@ -8,6 +8,9 @@ use crate::memory::{Buffer, Scratch};
 use crate::threads::{self, WORK_PER_TASK};
 use crate::types::{DType, Element};
 
+/// So few single-precision weights are added as Numo adds them, to the same last bit. More would drift.
+const LONGEST_SINGLE_PRECISION_LANE: usize = 128;
+
 /// For each lane along the last axis, the count of each value from 0 up, or the sum of its `weights`.
 pub fn bincount(values: &Array, weights: Option<&Array>, least_bins: usize) -> Result<Array> {
     let Some(&lane) = values.shape().last() else {
@@ -37,6 +40,9 @@ pub fn bincount(values: &Array, weights: Option<&Array>, least_bins: usize) -> R
     let spread = |array: &Array| array.layout().broadcast_to(&shape).map(|layout| array.with_layout(layout));
     let view = spread(weights)?.contiguous_view(DType::DFloat)?;
     let amounts: &[f64] = view.elements().unwrap_or_default();
+    if weights.dtype() == DType::SFloat && lane <= LONGEST_SINGLE_PRECISION_LANE {
+        return tally(&spread(values)?, bins, |sum: &mut f32, position| *sum += amounts[position] as f32);
+    }
     let sums = tally(&spread(values)?, bins, |sum: &mut f64, position| *sum += amounts[position])?;
     converted(sums, if weights.dtype() == DType::SFloat { DType::SFloat } else { DType::DFloat })
 }

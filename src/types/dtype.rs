@@ -98,11 +98,6 @@ impl DType {
     }
 
     #[inline]
-    pub fn alignment(self) -> usize {
-        if self.kind() == Kind::Record { 1 } else { self.real().size() }
-    }
-
-    #[inline]
     pub fn is_integer(self) -> bool {
         matches!(self.kind(), Kind::Signed | Kind::Unsigned)
     }

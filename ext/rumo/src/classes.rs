@@ -25,6 +25,7 @@ const FAULTS: [Fault; 5] = [Fault::Cast, Fault::Shape, Fault::Operation, Fault::
 
 struct Classes {
     narray: Opaque<RClass>,
+    record: Opaque<RClass>,
     nmath: Opaque<RModule>,
     /// In the order of [`DType::ALL`].
     types: Vec<Opaque<RClass>>,
@@ -59,7 +60,9 @@ pub fn define(ruby: &Ruby) -> Result<(), magnus::Error> {
         let exceptions =
             FAULTS.into_iter().map(|fault| define_fault(fault).map(pinned)).collect::<Result<_, _>>()?;
         let nmath = pinned(rumo.define_module("NMath")?);
-        move || Classes { narray: pinned(narray), nmath, types, exceptions }
+        let record = rumo.define_class("Struct", narray)?;
+        define_allocator(record);
+        move || Classes { narray: pinned(narray), record: pinned(record), nmath, types, exceptions }
     });
     DType::ALL.into_iter().try_for_each(|dtype| {
         define_allocator(of_type(dtype));
@@ -117,7 +120,9 @@ pub fn promote(dtype: DType, other: RClass) -> Option<DType> {
 
 pub fn define_math(dtype: DType) -> Result<RModule, magnus::Error> {
     let module = of_type(dtype).define_module("Math")?;
-    MATH_MODULES[number(dtype)].get_or_init(|| pinned(module));
+    if let Some(number) = number(dtype) {
+        MATH_MODULES[number].get_or_init(|| pinned(module));
+    }
     Ok(module)
 }
 
@@ -130,16 +135,18 @@ pub fn type_of_math(module: Value) -> Option<DType> {
 }
 
 #[inline]
-fn number(dtype: DType) -> usize {
-    DType::ALL
-        .iter()
-        .position(|&known| known == dtype)
-        .expect("a record's class comes from an existing array")
+fn number(dtype: DType) -> Option<usize> {
+    DType::ALL.iter().position(|&known| known == dtype)
 }
 
 #[inline]
 pub fn of_type(dtype: DType) -> RClass {
-    ruby().get_inner(classes().types[number(dtype)])
+    number(dtype).map_or_else(record, |number| ruby().get_inner(classes().types[number]))
+}
+
+/// The base of the classes that `Struct.new` makes.
+pub fn record() -> RClass {
+    ruby().get_inner(classes().record)
 }
 
 pub fn narray() -> RClass {
@@ -163,7 +170,14 @@ pub fn exact_type_of(class: RClass) -> Option<DType> {
 
 #[inline]
 pub fn type_of(class: RClass) -> Option<DType> {
-    exact_type_of(class).or_else(|| DType::ALL.into_iter().find(|&dtype| class.is_inherited(of_type(dtype))))
+    exact_type_of(class)
+        .or_else(|| DType::ALL.into_iter().find(|&dtype| class.is_inherited(of_type(dtype))))
+        .or_else(|| record_type(class))
+}
+
+fn record_type(class: RClass) -> Option<DType> {
+    let bytes = class.is_inherited(record()).then(|| class.const_get("ELEMENT_BYTE_SIZE").ok())??;
+    Some(DType::Record(bytes))
 }
 
 /// The type of a class that must have one.

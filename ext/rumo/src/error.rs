@@ -76,7 +76,7 @@ impl From<Core> for Error {
             Core::CrossedBounds => Self::fault(Fault::Operation, message),
             Core::Index { .. } | Core::Subscripts(_) | Core::OutsideStorage => Self::index(message),
             Core::Range { .. } | Core::TooManyElements { .. } => Self::range(message),
-            Core::Argument(_) | Core::Format(_) => Self::argument(message),
+            Core::Argument(_) | Core::Format(_) | Core::TooManyBytes { .. } => Self::argument(message),
             Core::Unallocated | Core::ReadOnly => Self::runtime(message),
             // In Numo, the promoted class would lack the method.
             Core::Unsupported { .. } => Self::standard(Ruby::exception_no_method_error, message),

@@ -32,7 +32,15 @@ pub fn operand(given: Value, list_type: DType) -> Result<Operand> {
     match (object.origin(), object.dtype().kind()) {
         (Some(origin), _) => operand(origin, list_type),
         (_, Kind::Object) => Ok(cast(&object, list_type)?.array().into()),
-        _ => Ok(object.array().into()),
+        _ => refuse_record(object.dtype()).map(|()| object.array().into()),
+    }
+}
+
+#[inline]
+pub fn refuse_record(dtype: DType) -> Result<()> {
+    match dtype {
+        DType::Record(_) => Err(Error::wrong_type("a Struct is not a number: use one of its fields")),
+        _ => Ok(()),
     }
 }
 

@@ -33,6 +33,7 @@ enum Owner {
     Rumo,
     NArray,
     NMath,
+    Struct,
     Type(DType),
 }
 
@@ -57,6 +58,7 @@ pub fn register(ruby: &Ruby) -> Result<(), magnus::Error> {
         let owner = match (&table.owner, &table.scope) {
             (Owner::Rumo, _) => rumo.as_value(),
             (Owner::NArray, _) => classes::narray().as_value(),
+            (Owner::Struct, _) => classes::record().as_value(),
             (Owner::NMath, _) => classes::nmath().as_value(),
             (Owner::Type(dtype), Scope::Math) => classes::define_math(*dtype)?.as_value(),
             (Owner::Type(dtype), _) => classes::of_type(*dtype).as_value(),

@@ -110,22 +110,22 @@ op "ptp",
    example: "Rumo::Int32[4, 1, 7].ptp # => 6"
 
 op "argmin",
-   rust: "reduce::reduce(Reduction::ArgMin)",
+   rust: "reduce::position(Reduction::ArgMin)",
    doc: "The position of the smallest element along the axis.",
    example: "Rumo::Int32[[1, 9], [5, 2]].argmin(axis: 1) # => [0, 1]"
 
 op "argmax",
-   rust: "reduce::reduce(Reduction::ArgMax)",
+   rust: "reduce::position(Reduction::ArgMax)",
    doc: "The position of the largest element along the axis.",
    example: "Rumo::Int32[[1, 9], [5, 2]].argmax(axis: 1) # => [1, 0]"
 
 op "min_index",
-   rust: "reduce::reduce(Reduction::MinIndex)",
+   rust: "reduce::position(Reduction::MinIndex)",
    doc: "The flat position of the smallest element in the whole array, ready for `[]`.",
    example: "Rumo::Int32[[1, 9], [5, 2]].min_index(axis: 1) # => [0, 3]"
 
 op "max_index",
-   rust: "reduce::reduce(Reduction::MaxIndex)",
+   rust: "reduce::position(Reduction::MaxIndex)",
    doc: "The flat position of the largest element in the whole array, ready for `[]`.",
    example: "Rumo::Int32[[1, 9], [5, 2]].max_index(axis: 1) # => [1, 2]"
 

@@ -45,7 +45,10 @@ pub fn from_binary(call: &Call) -> Result<Value> {
     let (dtype, string) = (call.class_type()?, string(call.arguments[0])?);
     let shape = match call.arguments.get(1) {
         Some(&shape) if RArray::from_value(shape).is_some() || values::fixnum(shape).is_some() => {
-            arguments::shape(&[shape])?
+            let shape = arguments::shape(&[shape]).ok().filter(|shape| checked_size(shape).is_ok());
+            shape.ok_or_else(|| {
+                Error::argument("the shape must be of non-negative integers that the string can fill")
+            })?
         }
         Some(_) => return Err(Error::argument("the second argument must be a size or a shape")),
         None => match bytes::packed_size(dtype, string.len()) {

@@ -15,7 +15,9 @@ use crate::{arguments, numbers, operands};
 
 pub fn initialize(call: &Call) -> Result<Value> {
     let this = call.this()?;
-    this.replace(Array::unallocated(this.dtype(), &arguments::shape(call.arguments)?)?)?;
+    // Records are written a field at a time, which an unallocated array does not allow.
+    let make = if this.dtype().kind() == Kind::Record { Array::zeros } else { Array::unallocated };
+    this.replace(make(this.dtype(), &arguments::shape(call.arguments)?)?)?;
     Ok(call.receiver)
 }
 

@@ -37,6 +37,7 @@ pub fn upcast(call: &Call) -> Result<Value> {
 
 pub fn coerce(call: &Call) -> Result<Value> {
     let (dtype, given) = (call.this()?.dtype(), call.arguments[0]);
+    operands::refuse_record(dtype)?;
     let coerced = if operands::involves_objects(&[call.receiver, given]) {
         operands::to_narray(given, DType::RObject)?
     } else {

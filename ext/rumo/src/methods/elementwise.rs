@@ -7,6 +7,7 @@ use rumo_core::error::Error as Core;
 use rumo_core::kernels::Op;
 use rumo_core::types::{DType, Kind, Scalar};
 
+use crate::arguments;
 use crate::call::Call;
 use crate::error::{Error, Result};
 use crate::interpreter::{NArray, ruby, values};
@@ -39,13 +40,14 @@ pub fn binary(call: &Call, op: Op) -> Result<Value> {
 
 #[inline]
 fn combine(op: Op, given: [Value; 2], targets: &[Value]) -> Result<Value> {
-    if involves_objects(&given) {
+    let own_type = arguments::narray(given[0])?.dtype();
+    // Logic on a `Bit` array turns its operand into bits, whatever that is.
+    let is_logic = own_type == DType::Bit && !op.is_comparison();
+    if !is_logic && involves_objects(&given) {
         return on_objects::binary(op, given, targets);
     }
-    let own_type = crate::arguments::narray(given[0])?.dtype();
     let (left, right) = (operand(given[0], own_type)?, operand(given[1], own_type)?);
-    let dtype =
-        if own_type == DType::Bit && !op.is_comparison() { own_type } else { right.promote(own_type) };
+    let dtype = if is_logic { own_type } else { right.promote(own_type) };
     match (op, &left, &right) {
         (_, Operand::Scalar(_), _) if op.is_comparison() => {
             return apply(op.mirrored(), dtype, &[&right, &left], targets);

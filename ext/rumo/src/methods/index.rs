@@ -52,6 +52,11 @@ pub fn slice(call: &Call) -> Result<Value> {
     Ok(select(&call.this()?, call.arguments, true)?.value())
 }
 
+/// Like [`get`], but a single element is a zero-dimensional view too.
+pub fn view(call: &Call) -> Result<Value> {
+    Ok(select(&call.this()?, call.arguments, false)?.value())
+}
+
 pub fn at(call: &Call) -> Result<Value> {
     let this = call.this()?;
     let subscripts = parse(call.arguments)?;
@@ -161,10 +166,20 @@ fn parse_object(given: Value) -> Result<Subscript> {
     if let Some(range) = arguments::range(given)? {
         return Ok(Subscript::Range(range));
     }
-    if given.is_kind_of(ruby().class_enumerator()) && values::fixnum(given.funcall("size", ())?).is_some() {
-        return parse_object(given.funcall("to_a", ())?);
+    if given.is_kind_of(ruby().class_enumerator())
+        && let Some(range) = enumerated_range(&given.inspect())
+    {
+        return Ok(Subscript::Range(range));
     }
     Err(Error::index(format!("{} is not a subscript", values::class_name(given))))
+}
+
+/// The range behind `(first..last).each`. An Enumerator shows its receiver nowhere but in `inspect`.
+fn enumerated_range(inspected: &str) -> Option<Range> {
+    let (first, rest) = inspected.strip_prefix("#<Enumerator: ")?.strip_suffix(":each>")?.split_once("..")?;
+    let last = rest.trim_start_matches('.');
+    let bound = |text: &str| if text.is_empty() { Some(None) } else { text.parse().ok().map(Some) };
+    Some(Range { first: bound(first)?, last: bound(last)?, excludes_last: last != rest, step: 1 })
 }
 
 /// A list of true and false is a mask, and any other holds indices.

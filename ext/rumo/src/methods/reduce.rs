@@ -33,6 +33,14 @@ pub fn input(call: &Call, this: &NArray) -> Result<(Array, Options)> {
     Ok((array, options))
 }
 
+/// The index reductions. As in Numo, a zero-dimensional array gives 0 whatever axis is named.
+pub fn position(call: &Call, reduction: Reduction) -> Result<Value> {
+    if call.this()?.ask(|layout| layout.ndim() == 0) && call.keyword("out").is_none() {
+        return Ok(values::integer(0));
+    }
+    reduce(call, reduction)
+}
+
 pub fn reduce(call: &Call, reduction: Reduction) -> Result<Value> {
     let this = call.this()?;
     let (array, options) = input(call, &this)?;

@@ -6,7 +6,7 @@ use rumo_core::sorting;
 use super::reduce::{hand_over, input};
 use crate::call::Call;
 use crate::error::Result;
-use crate::interpreter::NArray;
+use crate::interpreter::{NArray, values};
 use crate::operands;
 
 pub fn sort(call: &Call) -> Result<Value> {
@@ -16,6 +16,9 @@ pub fn sort(call: &Call) -> Result<Value> {
 }
 
 pub fn sort_index(call: &Call) -> Result<Value> {
+    if call.this()?.ask(|layout| layout.ndim() == 0) {
+        return Ok(values::integer(0));
+    }
     let (array, options) = input(call, &call.this()?)?;
     Ok(NArray::new(sorting::sort_positions(&array, options.axes, true)?).value())
 }

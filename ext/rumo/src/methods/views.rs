@@ -1,14 +1,15 @@
 //! Views that rearrange axes, and reshaping.
 
-use magnus::{RArray, Value, prelude::*};
+use magnus::{RArray, RClass, Value, prelude::*};
 use rumo_core::array::Array;
 use rumo_core::error::Error as Core;
 use rumo_core::layout::{Layout, Shape, resolve_axis};
+use rumo_core::types::DType;
 
-use crate::arguments;
 use crate::call::Call;
 use crate::error::{Error, Result};
 use crate::interpreter::values;
+use crate::{arguments, classes};
 
 /// A view of the receiver with the layout that `rearrange` makes of its array's.
 pub fn rearranged(call: &Call, rearrange: impl FnOnce(&Array) -> Result<Layout>) -> Result<Value> {
@@ -20,6 +21,18 @@ pub fn rearranged(call: &Call, rearrange: impl FnOnce(&Array) -> Result<Layout>)
 pub fn view(call: &Call) -> Result<Value> {
     let this = call.this()?;
     Ok(this.derive(this.array()).value())
+}
+
+/// One field of each record, as an array of the given class with the field's own axes last.
+pub fn field(call: &Call) -> Result<Value> {
+    let this = call.this()?;
+    let class = RClass::try_convert(call.arguments[0])?;
+    let (offset, shape) = (arguments::count(call.arguments[1])?, arguments::shape(&call.arguments[2..])?);
+    let dtype = classes::element_type(class)?;
+    if dtype == DType::Bit {
+        return Err(Error::argument("a field cannot be a Bit"));
+    }
+    Ok(this.derive_as(class, this.array().field(offset, dtype, &shape)?).value())
 }
 
 pub fn transpose(call: &Call) -> Result<Value> {

@@ -1,0 +1,61 @@
+# frozen_string_literal: true
+
+module Rumo
+  class Struct
+    # The class methods that declare a kind of record.
+    module Definition
+      FIELD_TYPES = {
+        int8: Int8, int16: Int16, int32: Int32, int64: Int64,
+        uint8: UInt8, uint16: UInt16, uint32: UInt32, uint64: UInt64,
+        sfloat: SFloat, float32: SFloat, dfloat: DFloat, float64: DFloat,
+        scomplex: SComplex, complex64: SComplex, dcomplex: DComplex, complex128: DComplex
+      }.freeze
+
+      # On `Struct` itself this makes a class, and on such a class an array.
+      def new(*arguments, &fields)
+        return super unless equal?(Struct)
+
+        type = Class.new(self)
+        const_set(arguments.first, type) if arguments.first
+        type.send(:declare, &fields)
+        type
+      end
+
+      def add_type(type, name, shape = nil)
+        raise ArgumentError, "fields are declared in the block of Struct.new" unless @fields && !@fields.frozen?
+
+        model = type.is_a?(NArray) ? type.class.new(type.shape) : type.new(shape || [])
+        raise ArgumentError, "a field cannot be a #{model.class}" if model.is_a?(Bit) || model.is_a?(RObject)
+
+        @fields << [name.to_sym, model, @fields.sum(&:last), model.byte_size]
+        define_accessors(name)
+        nil
+      end
+
+      FIELD_TYPES.each do |method, type|
+        define_method(method) { |name, shape = nil| add_type(type, name, shape) }
+      end
+
+      private
+
+      def declare(&fields)
+        @fields = []
+        class_eval(&fields) if fields
+        bytes = @fields.sum(&:last)
+        const_set(:DEFINITIONS, @fields.freeze)
+        const_set(:ELEMENT_BYTE_SIZE, bytes)
+        const_set(:CONTIGUOUS_STRIDE, bytes)
+        const_set(:ELEMENT_BIT_SIZE, 8 * bytes)
+      end
+
+      # A field that is named like one of an array's methods is reached through `field` alone.
+      def define_accessors(name)
+        return if method_defined?(name)
+
+        define_method(name) { field(name) }
+        define_method("#{name}=") { |values| field_set(name, values) }
+      end
+    end
+    private_constant :Definition
+  end
+end
