@@ -10,6 +10,7 @@ static FORKS: AtomicUsize = AtomicUsize::new(0);
 /// abandons the parent's value and makes its own.
 pub struct ProcessLocal<T> {
     current: AtomicPtr<Stamped<T>>,
+    release: fn(&T),
 }
 
 struct Stamped<T> {
@@ -19,7 +20,12 @@ struct Stamped<T> {
 
 impl<T: Default + Send + Sync> ProcessLocal<T> {
     pub const fn new() -> Self {
-        Self { current: AtomicPtr::new(std::ptr::null_mut()) }
+        Self::releasing(|_| {})
+    }
+
+    /// A child calls `release` once on the value that it abandons. That must not wait for a lock.
+    pub const fn releasing(release: fn(&T)) -> Self {
+        Self { current: AtomicPtr::new(std::ptr::null_mut()), release }
     }
 
     pub fn get(&'static self) -> &'static T {
@@ -28,18 +34,21 @@ impl<T: Default + Send + Sync> ProcessLocal<T> {
             // SAFETY: the pointer is null or comes from a box that is never freed.
             match unsafe { seen.as_ref() } {
                 Some(stamped) if stamped.forks == FORKS.load(Ordering::Relaxed) => return &stamped.value,
-                _ => self.replace(seen),
+                Some(stale) if self.replace(seen) => (self.release)(&stale.value),
+                Some(_) => {}
+                None => _ = self.replace(seen),
             }
         }
     }
 
+    /// Says whether this call was the one to replace it.
     #[cold]
-    fn replace(&self, stale: *mut Stamped<T>) {
+    fn replace(&self, stale: *mut Stamped<T>) -> bool {
         count_forks();
         let fresh =
             Box::leak(Box::new(Stamped { forks: FORKS.load(Ordering::Relaxed), value: T::default() }));
         // Losing the race leaks one empty value, and the winner's serves as well.
-        let _ = self.current.compare_exchange(stale, fresh, Ordering::AcqRel, Ordering::Acquire);
+        self.current.compare_exchange(stale, fresh, Ordering::AcqRel, Ordering::Acquire).is_ok()
     }
 }
 

@@ -17,7 +17,11 @@ const MOST_POOLED_BYTES: usize = 256 << 20;
 /// A block that stays unused for a whole tick goes back to the system.
 const TICK: Duration = Duration::from_secs(1);
 
-static POOL: ProcessLocal<Mutex<Pool>> = ProcessLocal::new();
+static POOL: ProcessLocal<Mutex<Pool>> = ProcessLocal::releasing(|inherited| {
+    if let Ok(mut pool) = inherited.try_lock() {
+        *pool = Pool::default();
+    }
+});
 
 /// Blocks are freed inside the collector and on any thread, so the host hears of them later.
 static UNREPORTED_FREES: AtomicUsize = AtomicUsize::new(0);

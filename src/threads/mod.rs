@@ -11,7 +11,9 @@ use std::time::{Duration, Instant};
 pub use pool::{MAX_THREADS, count, set_count};
 
 use crate::error::Result;
+use crate::memory::try_vec;
 use crate::{host, lock};
+use pool::Team;
 
 /// The least work, in additions of one element, that pays for waking a thread.
 const WORK_PER_THREAD: usize = 96 * 1024;
@@ -22,6 +24,9 @@ pub const WORK_PER_TASK: usize = 32 * 1024;
 /// Taking the host's lock back from a busy thread costs a whole time slice of 100 ms, so a job keeps
 /// the lock until it has proved long.
 const TIME_BEFORE_UNLOCKING: Duration = Duration::from_millis(20);
+
+/// How long a job that found workers busy goes on before it looks for them again.
+const TIME_BEFORE_RECRUITING: Duration = Duration::from_millis(20);
 
 /// Runs `run(0..tasks)` in no particular order; `work` is their total cost in additions of one element.
 ///
@@ -48,7 +53,16 @@ pub fn for_each_in_order(tasks: usize, work: usize, run: impl FnMut(usize) + Sen
 
 /// Like [`for_each`], with one task for each item.
 pub fn for_each_item<T: Send>(items: Vec<T>, work: usize, run: impl Fn(T) + Sync) -> Result<()> {
-    let slots: Vec<_> = items.into_iter().map(|item| Mutex::new(Some(item))).collect();
+    hand_out(items.into_iter(), work, run)
+}
+
+fn hand_out<T: Send>(
+    items: impl ExactSizeIterator<Item = T>,
+    work: usize,
+    run: impl Fn(T) + Sync,
+) -> Result<()> {
+    let mut slots = try_vec(items.len())?;
+    slots.extend(items.map(|item| Mutex::new(Some(item))));
     for_each(slots.len(), work, |task| {
         if let Some(item) = lock(&slots[task]).take() {
             run(item);
@@ -68,15 +82,16 @@ pub fn for_each_chunk<T: Send>(
         return Ok(());
     }
     let work = values.len().saturating_mul(cost);
-    let chunks = values.chunks_mut(len).enumerate().collect();
-    for_each_item(chunks, work, |(index, chunk)| run(index * len, chunk))
+    hand_out(values.chunks_mut(len).enumerate(), work, |(index, chunk)| run(index * len, chunk))
 }
 
 /// The results of `run(0..tasks)`, in order, computed as by [`for_each`].
 pub fn map<T: Send>(tasks: usize, work: usize, run: impl Fn(usize) -> T + Sync) -> Result<Vec<T>> {
-    let mut results: Vec<Option<T>> = (0..tasks).map(|_| None).collect();
-    for_each_item(results.iter_mut().enumerate().collect(), work, |(task, slot)| *slot = Some(run(task)))?;
-    Ok(results.into_iter().flatten().collect())
+    let (mut slots, mut results) = (try_vec(tasks)?, try_vec(tasks)?);
+    slots.resize_with(tasks, || Mutex::new(None));
+    for_each(tasks, work, |task| *lock(&slots[task]) = Some(run(task)))?;
+    results.extend(slots.iter().filter_map(|slot| lock(slot).take()));
+    Ok(results)
 }
 
 /// Lets the host handle its interrupts in the middle of long serial work.
@@ -85,16 +100,18 @@ pub fn checkpoint() -> Result<()> {
 }
 
 fn share_out(tasks: usize, team: usize, run: &(dyn Fn(usize) + Sync)) -> Result<()> {
+    // One call may run many jobs, each too short to be interrupted in its middle.
+    checkpoint()?;
     let queue = Queue::new(tasks, team.max(1));
     let stop = AtomicBool::new(false);
 
-    queue.work(run, &stop, Some(Instant::now() + TIME_BEFORE_UNLOCKING));
+    queue.work(&queue.recruit(), run, &stop, Some(TIME_BEFORE_UNLOCKING));
     while !queue.is_empty() {
         checkpoint()?;
         stop.store(false, Ordering::Relaxed);
         let mut outcome = Ok(());
         // A panic must not unwind through the host's frames.
-        let mut work = || outcome = catch_unwind(AssertUnwindSafe(|| queue.work(run, &stop, None)));
+        let mut work = || outcome = catch_unwind(AssertUnwindSafe(|| queue.work_until_stopped(run, &stop)));
         host::current().run_unlocked(&mut work, &stop);
         outcome.unwrap_or_else(|panic| resume_unwind(panic));
     }
@@ -123,16 +140,30 @@ impl Queue {
         self.shares.iter().all(|share| share.next.load(Ordering::Relaxed) >= share.end)
     }
 
-    fn work(&self, run: &(dyn Fn(usize) + Sync), stop: &AtomicBool, deadline: Option<Instant>) {
-        pool::run_team(self.shares.len(), &|member| {
+    fn recruit(&self) -> Team {
+        Team::recruit(self.shares.len())
+    }
+
+    fn work_until_stopped(&self, run: &(dyn Fn(usize) + Sync), stop: &AtomicBool) {
+        while !self.is_empty() && !stop.load(Ordering::Relaxed) {
+            let team = self.recruit();
+            let is_short_handed = team.size() < self.shares.len();
+            self.work(&team, run, stop, is_short_handed.then_some(TIME_BEFORE_RECRUITING));
+        }
+    }
+
+    fn work(&self, team: &Team, run: &(dyn Fn(usize) + Sync), stop: &AtomicBool, time: Option<Duration>) {
+        let deadline = time.map(|time| Instant::now() + time);
+        let time_is_up = AtomicBool::new(false);
+        team.run(&|member| {
             let (before, after) = self.shares.split_at(member);
             for share in after.iter().chain(before) {
                 while let Some(task) = share.take() {
                     run(task);
                     if member == 0 && deadline.is_some_and(|deadline| Instant::now() >= deadline) {
-                        stop.store(true, Ordering::Relaxed);
+                        time_is_up.store(true, Ordering::Relaxed);
                     }
-                    if stop.load(Ordering::Relaxed) {
+                    if time_is_up.load(Ordering::Relaxed) || stop.load(Ordering::Relaxed) {
                         return;
                     }
                 }

@@ -18,7 +18,7 @@ static COUNT: LazyLock<AtomicUsize> = LazyLock::new(|| {
     AtomicUsize::new(count.min(MAX_THREADS))
 });
 
-static WORKERS: ProcessLocal<Mutex<Option<Arc<ThreadPool>>>> = ProcessLocal::new();
+static WORKERS: ProcessLocal<Mutex<Option<Arc<Workers>>>> = ProcessLocal::new();
 
 /// How many threads share a large job, the caller included.
 pub fn count() -> usize {
@@ -33,27 +33,63 @@ pub fn set_count(count: usize) -> Result<()> {
     Ok(())
 }
 
-/// Runs `work(0)` on the caller and `work(1..team)` on workers, and returns when all have ended.
-/// If the system refuses to start threads, only `work(0)` runs.
-pub(super) fn run_team(team: usize, work: &(dyn Fn(usize) + Sync)) {
-    let Some(pool) = (team > 1).then(workers).flatten() else {
-        return work(0);
-    };
-    pool.in_place_scope(|scope| {
-        for member in 1..team {
-            scope.spawn(move |_| work(member));
-        }
-        work(0);
-    });
+struct Workers {
+    pool: ThreadPool,
+    /// How many of the threads no team has taken.
+    idle: AtomicUsize,
 }
 
-fn workers() -> Option<Arc<ThreadPool>> {
+/// The caller and the workers that were idle. Waiting for one that is busy with another caller's job
+/// would make a short job as long as that one.
+pub(super) struct Team {
+    workers: Option<Arc<Workers>>,
+    helpers: usize,
+}
+
+impl Team {
+    /// At most `size` threads. If the system refuses to start any, the caller is alone.
+    pub fn recruit(size: usize) -> Self {
+        let workers = (size > 1).then(workers).flatten();
+        let helpers = workers.as_ref().map_or(0, |workers| {
+            let take = |idle: usize| Some(idle.saturating_sub(size - 1));
+            workers.idle.fetch_update(Ordering::Relaxed, Ordering::Relaxed, take).unwrap_or(0).min(size - 1)
+        });
+        Self { workers, helpers }
+    }
+
+    pub fn size(&self) -> usize {
+        1 + self.helpers
+    }
+
+    /// Runs `work(0)` on the caller and `work(1..size)` on workers, and returns when all have ended.
+    pub fn run(&self, work: &(dyn Fn(usize) + Sync)) {
+        let Some(workers) = self.workers.as_ref().filter(|_| self.helpers > 0) else {
+            return work(0);
+        };
+        workers.pool.in_place_scope(|scope| {
+            for member in 1..self.size() {
+                scope.spawn(move |_| work(member));
+            }
+            work(0);
+        });
+    }
+}
+
+impl Drop for Team {
+    fn drop(&mut self) {
+        if let Some(workers) = &self.workers {
+            workers.idle.fetch_add(self.helpers, Ordering::Relaxed);
+        }
+    }
+}
+
+fn workers() -> Option<Arc<Workers>> {
     let wanted = count().saturating_sub(1).max(1);
-    let mut pool = lock(WORKERS.get());
-    if pool.as_ref().is_none_or(|pool| pool.current_num_threads() != wanted) {
+    let mut workers = lock(WORKERS.get());
+    if workers.as_ref().is_none_or(|workers| workers.pool.current_num_threads() != wanted) {
         let builder =
             ThreadPoolBuilder::new().num_threads(wanted).thread_name(|index| format!("rumo-{index}"));
-        *pool = builder.build().ok().map(Arc::new);
+        *workers = builder.build().ok().map(|pool| Arc::new(Workers { pool, idle: wanted.into() }));
     }
-    pool.clone()
+    workers.clone()
 }

@@ -1,12 +1,17 @@
 //! The one place where calls come in from Ruby, and where errors and panics go back as exceptions.
 
 use std::any::Any;
+use std::cell::Cell;
 use std::ffi::{CString, c_int};
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::hint::black_box;
+use std::mem::MaybeUninit;
+use std::panic::{self, AssertUnwindSafe, catch_unwind};
+use std::sync::{Mutex, Once};
 
 use magnus::Value;
 use magnus::rb_sys::{AsRawValue, FromRawValue, resume_error};
 use rb_sys::VALUE;
+use rumo_core::lock;
 
 use crate::call::Call;
 use crate::error::{Error, Result};
@@ -33,7 +38,31 @@ pub unsafe extern "C" fn entry<const NUMBER: usize>(
 
 #[inline(never)]
 fn enter(number: usize, receiver: Value, arguments: &[Value]) -> VALUE {
+    ensure_stack_room();
     guarded(|| Call::new(number, receiver, arguments)?.run()).as_raw()
+}
+
+/// Ruby answers a stack overflow by jumping out of whatever was running, which could leave a lock held or
+/// workers reading a dead frame. So the stack that a call may need is touched first, where a jump is harmless.
+#[inline]
+fn ensure_stack_room() {
+    const ROOM: usize = 64 * 1024;
+    const PAGE: usize = 4096;
+
+    /// The compiler probes each page of so large a frame.
+    #[inline(never)]
+    fn touch() {
+        black_box(&MaybeUninit::<[u8; ROOM]>::uninit());
+    }
+
+    // Most calls come from the same depth as the one before.
+    thread_local!(static PAGE_WITH_ROOM: Cell<usize> = const { Cell::new(0) });
+    let marker = 0u8;
+    let page = (&raw const marker).addr() / PAGE;
+    if PAGE_WITH_ROOM.get() != page {
+        touch();
+        PAGE_WITH_ROOM.set(page);
+    }
 }
 
 /// Runs `body` and raises what it fails with. No Rust frame between Ruby and here may need dropping.
@@ -46,10 +75,27 @@ pub fn guarded<T>(body: impl FnOnce() -> Result<T>) -> T {
     }
 }
 
+/// Where the last panic began, which may have been on a worker.
+static PANIC_SITE: Mutex<String> = Mutex::new(String::new());
+
+/// A panic is reported by its exception, so it prints only for someone who has asked for backtraces.
+/// The hook belongs to this library's own copy of Rust's runtime: other extensions keep theirs.
+fn quieten_panics() {
+    let print = panic::take_hook();
+    let is_wanted = std::env::var_os("RUST_BACKTRACE").is_some();
+    panic::set_hook(Box::new(move |panic| {
+        *lock(&PANIC_SITE) = panic.location().map(ToString::to_string).unwrap_or_default();
+        if is_wanted {
+            print(panic);
+        }
+    }));
+}
+
 #[cold]
 fn from_panic(panic: &(dyn Any + Send)) -> Error {
     let text = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
-    Error::runtime(format!("internal error in Rumo, please report it: {}", text.unwrap_or("unknown cause")))
+    let (cause, site) = (text.unwrap_or("unknown cause"), lock(&PANIC_SITE).clone());
+    Error::runtime(format!("internal error in Rumo, please report it: {cause} ({site})"))
 }
 
 #[derive(Clone, Copy)]
@@ -61,6 +107,8 @@ pub enum Kind {
 }
 
 pub fn define_method(owner: Value, name: &str, kind: Kind, entry: Entry) {
+    static BEFORE_FIRST_METHOD: Once = Once::new();
+    BEFORE_FIRST_METHOD.call_once(quieten_panics);
     let define = match kind {
         Kind::Public => rb_sys::rb_define_method,
         Kind::Private => rb_sys::rb_define_private_method,

@@ -123,7 +123,7 @@ impl Filler {
         for index in 0..count {
             let number = steps.nth(index);
             let element = if self.dtype == DType::RObject {
-                values::to_word(numbers::from_scalar(number))
+                values::to_word(numbers::from_scalar(float_if_exact(number)))
             } else {
                 number
             };
@@ -162,5 +162,13 @@ impl Filler {
             Fault::Shape,
             format!("a list is nested too deep for the shape {:?}", self.layout.shape()),
         )
+    }
+}
+
+/// As in Numo, a range gives an `RObject` floats. An integer that a float would round stays as it is.
+fn float_if_exact(number: Scalar) -> Scalar {
+    match number {
+        Scalar::Int(int) if int.unsigned_abs() <= 1 << f64::MANTISSA_DIGITS => Scalar::Float(int as f64),
+        other => other,
     }
 }
