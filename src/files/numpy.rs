@@ -40,7 +40,7 @@ fn obstacle_to_mapping(header: &Header) -> Option<&'static str> {
         Some("each of its booleans must be checked to be 0 or 1")
     } else if !header.native_endian {
         Some("its byte order is not this machine's")
-    } else if !header.data_offset.is_multiple_of(header.dtype.alignment()) {
+    } else if !header.data_offset.is_multiple_of(header.dtype.real().size()) {
         Some("its elements are not aligned")
     } else {
         None
