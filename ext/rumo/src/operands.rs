@@ -148,7 +148,8 @@ pub fn store(destination: &Array, given: Value) -> Result<()> {
         return Ok(destination.store_array(&source.array())?);
     }
     match NArray::from_value(given) {
-        Some(source) if dtype == DType::RObject || source.dtype() == DType::RObject => {
+        Some(source) if dtype == DType::RObject => objects::store(destination, &cast(&source, dtype)?),
+        Some(source) if source.dtype() == DType::RObject => {
             let source = cast(&source, dtype)?;
             Ok(destination.store_array(&source.array())?)
         }
@@ -167,6 +168,9 @@ pub fn store(destination: &Array, given: Value) -> Result<()> {
 
 /// Overwrites every element of `destination` with the same one.
 pub fn fill(destination: &Array, given: Value) -> Result<()> {
+    if destination.dtype() == DType::RObject && objects::is_endless(destination) {
+        return objects::store(destination, &objects::filled(&[], given)?);
+    }
     destination.store(&Operand::Scalar(numbers::to_element(destination.dtype(), given)?))?;
     values::keep_alive(given);
     Ok(())

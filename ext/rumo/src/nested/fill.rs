@@ -26,6 +26,7 @@ pub fn build_flat(
     elements: impl ExactSizeIterator<Item = Value> + Clone,
     dtype: DType,
 ) -> Result<Option<Array>> {
+    operands::refuse_record(dtype)?;
     let is_plain = |element: Value| values::fixnum(element).is_some() || values::as_float(element).is_some();
     if dtype == DType::RObject || !elements.clone().all(is_plain) {
         return Ok(None);
@@ -55,6 +56,7 @@ enum Sink {
 
 impl Filler {
     fn new(dtype: DType, shape: &[usize]) -> Result<Self> {
+        operands::refuse_record(dtype)?;
         let sink = if dtype == DType::RObject {
             let object = objects::filled(shape, values::integer(0))?;
             let array = object.array();
@@ -93,8 +95,9 @@ impl Filler {
         let (len, step) = self.axis(depth);
         let is_innermost = depth + 1 >= self.layout.ndim();
         let mut index = 0;
-        for given in values::entries(list) {
-            if index >= len {
+        for (number, given) in values::entries(list).enumerate() {
+            // Converting an element may have shortened the list.
+            if index >= len || number >= list.len() {
                 break;
             }
             let position = start + index * step;
@@ -109,7 +112,8 @@ impl Filler {
                     let (len, step) = self.axis(depth + 1);
                     self.range(&steps, position, len, step)?;
                 }
-                Item::List(_) if is_innermost => return Err(self.too_deep()),
+                // As in Numo, a list where a number belongs is passed over.
+                Item::List(_) if is_innermost => index -= 1,
                 Item::List(inner) => self.list(inner, depth + 1, position)?,
                 Item::Array(array) => self.array(&array, depth + 1, position)?,
             }

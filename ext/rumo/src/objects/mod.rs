@@ -10,6 +10,7 @@ use magnus::{RArray, Value};
 use rumo_core::array::Array;
 use rumo_core::layout::checked_size;
 use rumo_core::memory::Buffer;
+use rumo_core::threads;
 use rumo_core::types::DType;
 
 use crate::error::Result;
@@ -22,6 +23,43 @@ pub fn filled(shape: &[usize], element: Value) -> Result<NArray> {
     let object = NArray::new(Array::zeros(DType::RObject, shape)?);
     operands::fill(&object.array(), element)?;
     Ok(object)
+}
+
+/// The engine answers no interrupts while it moves Ruby's values, so long stores go this many at a time.
+const SLAB: usize = 1 << 20;
+
+/// Whether memory sets no bound on the time to write a view, because it is large and its indices repeat.
+pub fn is_endless(view: &Array) -> bool {
+    view.size() > SLAB && !view.layout().is_one_to_one()
+}
+
+/// Overwrites one `RObject` with another.
+pub fn store(destination: &Array, source: &NArray) -> Result<()> {
+    if !is_endless(destination) {
+        return Ok(destination.store_array(&source.array())?);
+    }
+    // Code that runs between the slabs cannot change a private copy, nor let its values be collected.
+    let private = NArray::new(source.array().copy()?);
+    let source = private.array();
+    let destination =
+        (destination.ndim()..source.ndim()).try_fold(destination.clone(), |view, _| view.expanded(0))?;
+    store_in_slabs(&destination, &source.with_layout(source.layout().broadcast_to(destination.shape())?))
+}
+
+/// In row-major order, so that the last write to an element wins.
+fn store_in_slabs(destination: &Array, source: &Array) -> Result<()> {
+    let outermost = destination.shape().iter().position(|&len| len > 1);
+    let Some(axis) = outermost.filter(|_| destination.size() > SLAB) else {
+        destination.store_array(source)?;
+        return Ok(threads::checkpoint()?);
+    };
+    let len = destination.shape()[axis];
+    [0..len / 2, len / 2..len].into_iter().try_for_each(|half| {
+        let part = |array: &Array| {
+            array.layout().sliced(axis, half.start, 1, half.len()).map(|layout| array.with_layout(layout))
+        };
+        store_in_slabs(&part(destination)?, &part(source)?)
+    })
 }
 
 /// A new array of any type, whose elements in row-major order are those of `element(0..)`.
