@@ -1,5 +1,130 @@
-//! exports
+//! The table of functions on which the library of Numo's C symbols is built.
+//!
+//! It travels in a private constant, so that this library exports none of those symbols itself.
 
-pub fn register(_ruby: &magnus::Ruby) -> Result<(), magnus::Error> {
-    Ok(())
+#[path = "../../../numo_abi/src/contract.rs"]
+pub(super) mod contract;
+
+use std::ptr::from_ref;
+use std::sync::Arc;
+
+use magnus::rb_sys::{AsRawValue, FromRawValue};
+use magnus::{RClass, RModule, Ruby, Value, prelude::*};
+use rb_sys::{VALUE, rb_data_type_t};
+use rumo_core::array::{Array, Writing};
+use rumo_core::error::Error as Core;
+use rumo_core::execution::View;
+use rumo_core::memory::Buffer;
+use rumo_core::types::DType;
+
+use super::boundary::guarded;
+use super::narray::{NArray, set_parent_type};
+use crate::error::{Error, Result};
+use crate::{arguments, classes};
+use contract::{Access, Loan, Table};
+
+static TABLE: Table = Table { set_parent_type, new_array, address, lend, give_back };
+
+/// Keeps elements where they are, and unread by pending results, for as long as C code has their address.
+pub struct Hold {
+    buffer: Arc<Buffer>,
+    /// Taken for reading too, because C does not enforce the difference. A mapped file needs none.
+    _writing: Option<Writing>,
+}
+
+impl Hold {
+    /// The hold, and the address to hand out.
+    fn take(object: &NArray, access: Access) -> Result<(Self, *mut u8)> {
+        if object.dtype() == DType::Bit {
+            let message = "a C extension cannot have a pointer into a Bit array, which Rumo does not pack: \
+                           cast it to UInt8 first";
+            return Err(Error::wrong_type(message));
+        }
+        if access == Access::Write && !object.array().storage().is_allocated() {
+            object.value().funcall::<_, _, Value>("allocate", ())?;
+        }
+        let array = if access == Access::Read { object.array() } else { object.writable()? };
+        let hold = match array.storage().write() {
+            Ok(writing) => Self { buffer: writing.buffer().clone(), _writing: Some(writing) },
+            Err(Core::ReadOnly) if access == Access::Read => {
+                Self { buffer: array.view()?.buffer().clone(), _writing: None }
+            }
+            Err(error) => return Err(error.into()),
+        };
+        // Finishing pending work lets other threads run, and the caller goes by the header as it is now.
+        let now = object.array();
+        if !Arc::ptr_eq(now.storage(), array.storage()) {
+            return Err(Error::runtime(
+                "the array was replaced while a C extension was asking for its address",
+            ));
+        }
+        View::new(now.dtype(), now.layout().clone(), hold.buffer.clone())?;
+        let address = hold.buffer.as_ptr().wrapping_offset(object.origin_offset());
+        Ok((hold, address))
+    }
+
+    pub fn is_on_same_buffer(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.buffer, &other.buffer)
+    }
+}
+
+/// # Safety
+/// `raw` must be a live object.
+unsafe fn narray(raw: VALUE) -> Result<NArray> {
+    // SAFETY: the caller's promise.
+    arguments::narray(unsafe { Value::from_raw(raw) })
+}
+
+unsafe extern "C" fn new_array(class: VALUE, ndim: usize, shape: *const usize) -> VALUE {
+    guarded(|| {
+        // SAFETY: the other library passes an object and the parts of a slice.
+        let (class, shape) = unsafe { (Value::from_raw(class), std::slice::from_raw_parts(shape, ndim)) };
+        let class = RClass::try_convert(class)?;
+        let array = Array::unallocated(classes::element_type(class)?, shape)?;
+        Ok(NArray::of_class(class, array).value().as_raw())
+    })
+}
+
+unsafe extern "C" fn address(array: VALUE, access: Access) -> *mut u8 {
+    guarded(|| {
+        // SAFETY: the other library passes an object.
+        let object = unsafe { narray(array) }?;
+        let (hold, address) = Hold::take(&object, access)?;
+        object.keep_hold(hold);
+        object.publish_address(address);
+        Ok(address)
+    })
+}
+
+unsafe extern "C" fn lend(array: VALUE, access: Access) -> Loan {
+    guarded(|| {
+        // SAFETY: the other library passes an object.
+        let object = unsafe { narray(array) }?;
+        let (hold, address) = Hold::take(&object, access)?;
+        Ok(Loan {
+            address,
+            element_size: object.dtype().size(),
+            receipt: Box::into_raw(Box::new(hold)).cast(),
+        })
+    })
+}
+
+unsafe extern "C" fn give_back(loan: Loan) {
+    // SAFETY: the other library gives each loan back once.
+    drop(unsafe { Box::from_raw(loan.receipt.cast::<Hold>()) });
+}
+
+pub fn register(ruby: &Ruby) -> Result<(), magnus::Error> {
+    // SAFETY: all-zero is a valid data type, with nothing to mark or free. It and the table are never dropped.
+    let holder = unsafe {
+        let data_type: &mut rb_data_type_t = Box::leak(Box::new(std::mem::zeroed()));
+        data_type.wrap_struct_name = contract::TABLE_VERSION.as_ptr();
+        let class = RClass::new(ruby.class_object())?;
+        class.undef_default_alloc_func();
+        let table = from_ref(&TABLE).cast_mut().cast();
+        Value::from_raw(rb_sys::rb_data_typed_object_wrap(class.as_raw(), table, data_type))
+    };
+    let extension: RModule = classes::top_module(ruby)?.define_module("Extension")?;
+    extension.const_set(contract::TABLE_CONSTANT, holder)?;
+    extension.funcall::<_, _, Value>("private_constant", (contract::TABLE_CONSTANT,)).map(drop)
 }

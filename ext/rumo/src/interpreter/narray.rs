@@ -1,8 +1,11 @@
 //! The Ruby object that holds an array.
 
+mod header;
+
+use std::cell::UnsafeCell;
 use std::ffi::{CStr, c_void};
-use std::sync::Arc;
 use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
+use std::sync::{Arc, Mutex};
 
 use magnus::rb_sys::{AsRawValue, FromRawValue};
 use magnus::{RClass, Value, prelude::*};
@@ -13,29 +16,16 @@ use rb_sys::{VALUE, rb_data_type_t};
 use rumo_core::array::{Array, Storage};
 use rumo_core::layout::{Axis, AxisSet, Layout};
 use rumo_core::types::{DType, Scalar};
+use smallvec::SmallVec;
 
 use super::boundary::guarded;
+use super::exports::Hold;
+use super::exports::contract::{Header, INPLACE};
 use super::values::{class_of, keep_alive, nil};
 use crate::classes;
 use crate::error::{Error, Result};
 
-/// What Numo's C extensions read at the start of the wrapped struct.
-#[repr(C)]
-struct Header {
-    ndim: u8,
-    kind: u8,
-    byte_order: AtomicU8,
-    mode: AtomicU8,
-    element_size: u16,
-    size: usize,
-    shape: *const usize,
-    reduce: VALUE,
-}
-
-const OWNER: u8 = 1;
-const VIEW: u8 = 2;
 const SWAPPED: u8 = 1;
-const INPLACE: u8 = 2;
 
 #[repr(C)]
 struct Wrapper {
@@ -49,11 +39,15 @@ struct Wrapper {
     marked_axes: AxisSet,
     /// Storage that an `RObject` had before it was initialised again. A call under way may still read it.
     retired: Vec<Arc<Storage>>,
+    /// What [`Header::axes`] points at.
+    axis_words: SmallVec<[isize; 2]>,
+    /// One for each buffer whose address C code has been given. A frozen object may be asked in two Ractors.
+    holds: Mutex<Vec<Hold>>,
 }
 
-struct DataType(rb_data_type_t);
+struct DataType(UnsafeCell<rb_data_type_t>);
 
-// SAFETY: its pointers lead to immutable statics.
+// SAFETY: its pointers lead to immutable statics, and only `set_parent_type` writes to it.
 unsafe impl Sync for DataType {}
 
 impl DataType {
@@ -65,7 +59,7 @@ impl DataType {
         data_type.function.dfree = Some(free);
         data_type.function.dsize = Some(memory_size);
         data_type.flags = flags | RUBY_TYPED_FREE_IMMEDIATELY as VALUE;
-        Self(data_type)
+        Self(UnsafeCell::new(data_type))
     }
 }
 
@@ -73,6 +67,15 @@ impl DataType {
 static NUMBERS: DataType =
     DataType::new(c"Rumo::NArray", RUBY_TYPED_FROZEN_SHAREABLE as VALUE | RUBY_TYPED_WB_PROTECTED as VALUE);
 static OBJECTS: DataType = DataType::new(c"Rumo::RObject", 0);
+
+/// # Safety
+/// The type must live as long as the process, and this must be called while a library is being loaded.
+pub unsafe extern "C" fn set_parent_type(parent: *const rb_data_type_t) {
+    for data_type in [&NUMBERS, &OBJECTS] {
+        // SAFETY: Ruby reads this word only to check an object against another type than its own.
+        unsafe { (*data_type.0.get()).parent = parent };
+    }
+}
 
 unsafe extern "C" fn mark(data: *mut c_void) {
     // SAFETY: Ruby passes the pointer that the object was made with.
@@ -108,35 +111,18 @@ unsafe extern "C" fn memory_size(data: *const c_void) -> rb_sys::size_t {
 impl Wrapper {
     #[inline]
     fn new(array: Array) -> Box<Self> {
-        let header = Header {
-            ndim: 0,
-            kind: OWNER,
-            byte_order: AtomicU8::new(0),
-            mode: AtomicU8::new(0),
-            element_size: 0,
-            size: 0,
-            shape: std::ptr::null(),
-            reduce: super::values::integer(0).as_raw(),
-        };
         let (base, origin, retired) = (nil(), nil(), Vec::new());
         Box::new(Self {
-            header,
+            header: header::blank(),
             array,
             base,
             origin,
             is_read_only: false,
             marked_axes: AxisSet::NONE,
             retired,
+            axis_words: SmallVec::new(),
+            holds: Mutex::default(),
         })
-    }
-
-    #[inline]
-    fn update_header(&mut self) {
-        self.header.ndim = self.array.ndim() as u8;
-        self.header.kind = if self.base.is_nil() { OWNER } else { VIEW };
-        self.header.size = self.array.size();
-        self.header.shape =
-            if self.array.ndim() == 0 { &raw const self.header.size } else { self.array.shape().as_ptr() };
     }
 
     #[inline]
@@ -146,7 +132,7 @@ impl Wrapper {
         let wrapper = Box::into_raw(self);
         // SAFETY: the data type's functions expect a boxed wrapper. Its references are on the caller's stack.
         let object =
-            unsafe { rb_sys::rb_data_typed_object_wrap(class.as_raw(), wrapper.cast(), &data_type.0) };
+            unsafe { rb_sys::rb_data_typed_object_wrap(class.as_raw(), wrapper.cast(), data_type.0.get()) };
         // SAFETY: Ruby has just made this value.
         NArray { object: unsafe { Value::from_raw(object) }, wrapper }
     }
@@ -174,7 +160,7 @@ impl NArray {
             let is_typed =
                 rb_sys::RB_TYPE(raw) == rb_sys::ruby_value_type::RUBY_T_DATA && rb_sys::RTYPEDDATA_P(raw);
             let is_ours = is_typed
-                && [&NUMBERS.0, &OBJECTS.0]
+                && [NUMBERS.0.get(), OBJECTS.0.get()]
                     .into_iter()
                     .any(|ours| std::ptr::eq(rb_sys::RTYPEDDATA_TYPE(raw), ours));
             is_ours.then(|| rb_sys::RTYPEDDATA_GET_DATA(raw))
@@ -302,6 +288,15 @@ impl NArray {
             (wrapper.origin, wrapper.marked_axes) = (nil(), AxisSet::NONE);
         });
         Ok(())
+    }
+
+    /// Keeps `hold` for as long as the object that owns the elements lives, which a view may not.
+    pub fn keep_hold(&self, hold: Hold) {
+        let base = Self::from_value(self.wrapper().base);
+        let mut holds = rumo_core::lock(&base.as_ref().unwrap_or(self).wrapper().holds);
+        if !holds.iter().any(|held| held.is_on_same_buffer(&hold)) {
+            holds.push(hold);
+        }
     }
 
     pub fn is_view(&self) -> bool {
