@@ -5,24 +5,39 @@
 # This is not inside `Rumo`, because a class keeps the name of the module it is born in, and so that
 # module has to be made under the other name before anything mentions `Rumo`.
 module RumoFrontDoor
-  # Makes `name` mean Rumo, and keeps `require` from loading any of the `features` it replaces.
-  def self.open(name, features)
-    refuse_original(name)
-    if Object.const_defined?(:Rumo)
-      Object.const_set(name, Rumo) unless Object.const_defined?(name)
-    else
-      Object.const_set(:Rumo, Object.const_defined?(name) ? Object.const_get(name) : Object.const_set(name, Module.new))
+  class << self
+    # Makes `name` mean Rumo, and keeps `require` from loading any of the `features` it replaces.
+    def open(name, features)
+      refuse_original(name)
+      Object.const_set(:Rumo, existing(name) || Object.const_set(name, Module.new)) unless existing(:Rumo)
+      require_relative "../rumo"
+      share_constants(existing(name) || Object.const_set(name, Rumo))
+      features.each { |feature| provide(feature) }
     end
-    require_relative "../rumo"
-    $LOADED_FEATURES.concat(features.map { |feature| "#{feature}.rb" })
-  end
 
-  def self.refuse_original(name)
-    return unless Object.const_defined?(name) && Object.const_get(name).const_defined?(:NArray, false)
-    return if Object.const_defined?(:Rumo) && Object.const_get(name)::NArray.equal?(Rumo::NArray)
+    private
 
-    raise LoadError, "#{name} is already loaded, so Rumo cannot take its place. Require \"rumo/#{name.downcase}\" " \
-                     "first (put rumo first in the Gemfile), or require \"rumo\" to use both side by side."
+    def existing(name)
+      Object.const_get(name) if Object.const_defined?(name)
+    end
+
+    def refuse_original(name)
+      return unless existing(name)&.const_defined?(:NArray, false)
+      return if existing(:Rumo)&.const_defined?(:NArray, false) && existing(name)::NArray.equal?(Rumo::NArray)
+
+      raise LoadError, "#{name} is already loaded, so Rumo cannot take its place. Require \"rumo/#{name.downcase}\" " \
+                       "first (put rumo first in the Gemfile), or require \"rumo\" to use both side by side."
+    end
+
+    # The name may be another module's already, since a gemspec that loads its gem's version opens that module.
+    def share_constants(namespace)
+      (Rumo.constants - namespace.constants).each { |name| namespace.const_set(name, Rumo.const_get(name)) }
+    end
+
+    # The full path is listed too, for `require_relative` and for caches of the load path such as Bootsnap's.
+    def provide(feature)
+      _kind, path = $LOAD_PATH.resolve_feature_path(feature)
+      $LOADED_FEATURES.push("#{feature}.rb", *path)
+    end
   end
-  private_class_method :refuse_original
 end
