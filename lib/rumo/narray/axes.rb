@@ -3,9 +3,17 @@
 module Rumo
   # What the composed methods share for working along an axis.
   class NArray
-    # Builds subscripts and shapes that single out one axis. Axes are already checked, and not negative.
+    # Builds subscripts and shapes that single out one axis. Axes are already resolved.
     module Axes
       module_function
+
+      # The axis counted from the front, or the error that the reductions give for it.
+      def resolve(array, axis)
+        raise TypeError, "axis must be an Integer, not #{axis.inspect}" unless axis.is_a?(Integer)
+        return axis % array.ndim if axis >= -array.ndim && axis < array.ndim
+
+        raise DimensionError, "axis #{axis} is out of range for shape #{array.shape}"
+      end
 
       # The subscripts that apply `subscript` to one axis and take the others whole.
       def subscripts(array, axis, subscript)

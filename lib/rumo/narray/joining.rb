@@ -20,7 +20,7 @@ module Rumo
           raise ArgumentError, "axis #{axis.inspect} is out of range for #{@ndim}-dimensional arrays"
         end
 
-        join(axis % @ndim)
+        @type.send(:join_pieces, @pieces, @ndim, axis)
       end
 
       private
@@ -38,33 +38,9 @@ module Rumo
         else raise TypeError, "cannot join #{source.class} to an array"
         end
       end
-
-      def join(axis)
-        shape = Axes.padded_shape(@pieces.first, @ndim)
-        lengths = @pieces.map { |piece| length_of(piece, shape, axis) }
-        shape[axis] = lengths.sum
-        fill(@type.new(*shape).allocate, axis, lengths)
-      end
-
-      def length_of(piece, expected, axis)
-        shape = Axes.padded_shape(piece, @ndim)
-        length = shape[axis]
-        shape[axis] = expected[axis]
-        return length if shape == expected
-
-        raise ShapeError, "cannot join shapes #{@pieces.first.shape} and #{piece.shape} along axis #{axis}"
-      end
-
-      def fill(result, axis, lengths)
-        start = 0
-        @pieces.zip(lengths) do |piece, length|
-          Axes.put(result, axis, start...(start + length), piece) if length.positive?
-          start += length
-        end
-        result
-      end
     end
     private_constant :Concatenation
+    private_class_method :join_pieces
 
     class << self
       def concatenate(arrays, axis: 0) = Concatenation.new(self, arrays).along(axis)

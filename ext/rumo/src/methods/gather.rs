@@ -1,1 +1,108 @@
-//! gather
+//! Reading and writing by NumPy's rules for index arrays.
+
+use magnus::{RArray, Value};
+use rumo_core::array::Array;
+use rumo_core::indexing::Subscript;
+use rumo_core::kernels::Op;
+use rumo_core::layout::resolve_axis;
+use rumo_core::routines::Picked;
+use rumo_core::types::DType;
+
+use super::index;
+use super::routines::lane_axis;
+use crate::call::Call;
+use crate::error::{Error, Result};
+use crate::interpreter::{NArray, values};
+use crate::nested::{self, Pace};
+use crate::objects::elementwise::apply_binary;
+use crate::{numbers, operands};
+
+pub fn gather(call: &Call) -> Result<Value> {
+    let this = call.this()?;
+    let subscripts = index::parse(call.arguments)?;
+    let gathered = Picked::by(&this.array(), &subscripts)?.gather()?;
+    operands::extract(this.derive(gathered).value())
+}
+
+pub fn scatter(call: &Call) -> Result<Value> {
+    let (picked, source) = destination_and_source(call)?;
+    picked.scatter(&source.array())?;
+    Ok(call.receiver)
+}
+
+pub fn scatter_add(call: &Call) -> Result<Value> {
+    let (picked, amounts) = destination_and_source(call)?;
+    match picked.view().dtype() {
+        DType::RObject => add_objects(&picked, &amounts)?,
+        _ => picked.scatter_add(&amounts.array())?,
+    }
+    Ok(call.receiver)
+}
+
+fn destination_and_source(call: &Call) -> Result<(Picked, NArray)> {
+    let this = call.this()?;
+    let (&given, subscripts) =
+        call.arguments.split_last().ok_or_else(|| Error::argument("no value to store"))?;
+    let subscripts = index::parse(subscripts)?;
+    let source = source(given, this.dtype())?;
+    Ok((Picked::by(&this.writable()?, &subscripts)?, source))
+}
+
+/// What is to be written, as an array of `dtype`. Unlike in a `store`, a list keeps its own shape.
+fn source(given: Value, dtype: DType) -> Result<NArray> {
+    let is_sequence = dtype != DType::RObject && values::as_sequence(given)?.is_some();
+    if is_sequence || NArray::from_value(given).is_some() || RArray::from_value(given).is_some() {
+        return operands::to_narray(given, dtype);
+    }
+    let single = NArray::new(Array::zeros(dtype, &[])?);
+    operands::store(&single.array(), given)?;
+    Ok(single)
+}
+
+fn add_objects(picked: &Picked, amounts: &NArray) -> Result<()> {
+    let target = picked.view();
+    let amounts = nested::to_flat_list(&amounts.derive(picked.spread(&amounts.array())?), target.shape())?;
+    let mut pace = Pace::default();
+    for (offset, amount) in target.layout().offsets().zip(values::entries(amounts)) {
+        pace.tick()?;
+        let total =
+            apply_binary(Op::Add, numbers::from_element(DType::RObject, target.get(offset)?), amount)?;
+        target.set(offset, values::to_word(total))?;
+        values::keep_alive(total);
+    }
+    Ok(())
+}
+
+pub fn take_along_axis(call: &Call) -> Result<Value> {
+    let this = call.this()?;
+    let (indices, axis) = (indices(call.arguments[0])?, lane_axis(call, 1)?);
+    Ok(this.derive(along_axis(&this.array(), &indices, axis)?.gather()?).value())
+}
+
+pub fn put_along_axis(call: &Call) -> Result<Value> {
+    let this = call.this()?;
+    let (indices, axis) = (indices(call.arguments[0])?, lane_axis(call, 2)?);
+    let source = source(call.arguments[1], this.dtype())?;
+    along_axis(&this.writable()?, &indices, axis)?.scatter(&source.array())?;
+    Ok(call.receiver)
+}
+
+fn indices(given: Value) -> Result<Array> {
+    match index::parse(&[given])?.pop() {
+        Some(Subscript::List(indices)) => Ok(*indices),
+        _ => {
+            Err(Error::wrong_type(format!("expected an array of indices, not {}", values::class_name(given))))
+        }
+    }
+}
+
+/// Without an axis, the elements are taken as one row.
+fn along_axis(array: &Array, indices: &Array, axis: Option<i64>) -> Result<Picked> {
+    Ok(match axis {
+        Some(axis) => Picked::along_axis(array, indices, resolve_axis(axis, array.ndim())?)?,
+        None => {
+            let row = array.with_layout(array.layout().flattened(array.dtype().size())?);
+            Picked::along_axis(&row, indices, 0)?
+        }
+    })
+}

@@ -1,0 +1,25 @@
+# frozen_string_literal: true
+
+module Rumo
+  # Comparing within a tolerance.
+  class NArray
+    def allclose?(other, rtol: 1e-5, atol: 1e-8, equal_nan: false)
+      mine, theirs = widened_with(NArray.cast(other))
+      # An infinity makes the tolerance infinite too, and is close only to itself.
+      close = ((mine - theirs).abs.le((theirs.abs * rtol) + atol) & theirs.isfinite) | mine.eq(theirs)
+      close |= mine.isnan & theirs.isnan if equal_nan
+      close.count_false.zero?
+    end
+
+    private
+
+    # Both arrays in double precision, where a difference does not wrap around, and neither marked as in place.
+    def widened_with(other)
+      arrays = [self, other]
+      type = arrays.all? { |array| real_valued?(array) } ? DFloat : DComplex
+      arrays.map { |array| type.cast(array).view }
+    end
+
+    def real_valued?(array) = array.is_a?(Bit) || array.respond_to?(:sort_index)
+  end
+end

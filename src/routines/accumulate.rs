@@ -1,0 +1,69 @@
+//! Adding to picked elements one after another, so that repeats accumulate.
+
+use std::ops::Add;
+use std::sync::Arc;
+
+use bytemuck::{Pod, bytes_of, pod_read_unaligned};
+use half::{bf16, f16};
+use num_complex::{Complex32, Complex64};
+
+use super::Picked;
+use crate::array::Array;
+use crate::error::{Error, Result};
+use crate::execution::View;
+use crate::threads::{self, WORK_PER_TASK};
+use crate::types::DType;
+
+impl Picked {
+    /// The additions are made in row-major order, so their rounding does not depend on the threads.
+    pub fn scatter_add(&self, amounts: &Array) -> Result<()> {
+        let (target, dtype) = (self.view(), self.view().dtype());
+        let mut amounts = self.spread(amounts)?;
+        if target.size() == 0 {
+            return Ok(());
+        }
+        if Arc::ptr_eq(amounts.storage(), target.storage()) {
+            amounts = amounts.copy()?;
+        }
+        let amounts = amounts.contiguous_view(dtype)?;
+        let rows = if target.ndim() == 0 { target.expanded(0)? } else { target.clone() };
+
+        let writing = target.storage().write()?;
+        let rows = View::new(dtype, rows.layout().clone(), writing.buffer().clone())?;
+        match dtype {
+            DType::Int8 | DType::UInt8 => accumulate(&rows, &amounts, u8::wrapping_add),
+            DType::Int16 | DType::UInt16 => accumulate(&rows, &amounts, u16::wrapping_add),
+            DType::Int32 | DType::UInt32 => accumulate(&rows, &amounts, u32::wrapping_add),
+            DType::Int64 | DType::UInt64 => accumulate(&rows, &amounts, u64::wrapping_add),
+            DType::HFloat => accumulate::<f16>(&rows, &amounts, Add::add),
+            DType::BFloat => accumulate::<bf16>(&rows, &amounts, Add::add),
+            DType::SFloat => accumulate::<f32>(&rows, &amounts, Add::add),
+            DType::DFloat => accumulate::<f64>(&rows, &amounts, Add::add),
+            DType::SComplex => accumulate::<Complex32>(&rows, &amounts, Add::add),
+            DType::DComplex => accumulate::<Complex64>(&rows, &amounts, Add::add),
+            _ => Err(Error::Unsupported { operation: "scatter_add".into(), dtype }),
+        }
+    }
+}
+
+/// `target` has at least one axis, and `amounts` is contiguous.
+fn accumulate<T: Pod + Sync>(target: &View, amounts: &View, add: impl Fn(T, T) -> T + Sync) -> Result<()> {
+    let amounts: &[T] = amounts.elements().unwrap_or_default();
+    let (layout, buffer) = (target.layout(), &**target.buffer());
+    let (width, across) = (layout.shape()[layout.ndim() - 1], &layout.axes()[layout.ndim() - 1]);
+
+    threads::for_each_in_order(amounts.len().div_ceil(WORK_PER_TASK), 4 * amounts.len(), |task| {
+        let (mut position, end) = (task * WORK_PER_TASK, amounts.len().min((task + 1) * WORK_PER_TASK));
+        while position < end {
+            let first_column = position % width;
+            let row = layout.offset_at_flat(position) - across.offset(first_column);
+            let stop = end.min(position - first_column + width);
+            for (column, &amount) in (first_column..).zip(&amounts[position..stop]) {
+                let offset = (row + across.offset(column)) as usize;
+                let total = add(pod_read_unaligned(&buffer.bytes()[offset..][..size_of::<T>()]), amount);
+                buffer.write(offset, bytes_of(&total));
+            }
+            position = stop;
+        }
+    })
+}
