@@ -1,0 +1,7 @@
+//! The engine against a naive model, on seeded random shapes, layouts and numbers of threads.
+
+mod elementwise;
+mod model;
+mod pool;
+mod reductions;
+mod samples;
