@@ -100,9 +100,7 @@ pub fn to_narray(given: Value, dtype: DType) -> Result<NArray> {
     }
     let is_number = given.is_kind_of(crate::interpreter::ruby().class_numeric());
     if !is_number && given.respond_to("to_a", false)? {
-        if values::as_sequence(given)?.is_some() && given.funcall::<_, _, Value>("end", ())?.is_nil() {
-            return Err(Error::range("cannot convert an endless range to an array"));
-        }
+        refuse_endless(given)?;
         let list = RArray::from_value(given.funcall("to_a", ())?);
         return nested::to_array(
             list.ok_or_else(|| Error::wrong_type("to_a did not return an Array"))?,
@@ -114,6 +112,19 @@ pub fn to_narray(given: Value, dtype: DType) -> Result<NArray> {
         _ if is_number => Ok(NArray::new(Array::from_scalar(dtype, numbers::to_element(dtype, given)?)?)),
         _ => Err(Error::fault(Fault::Cast, format!("cannot cast {} to {dtype}", values::class_name(given)))),
     }
+}
+
+/// Refuses a range whose `to_a` would go on until memory ran out.
+fn refuse_endless(given: Value) -> Result<()> {
+    let Some(sequence) = values::as_sequence(given)? else { return Ok(()) };
+    if sequence.last.is_nil() {
+        return Err(Error::range("cannot convert an endless range to an array"));
+    }
+    if sequence.first.is_nil() {
+        return Ok(());
+    }
+    let survey = nested::Survey::of(crate::interpreter::ruby().ary_new_from_values(&[given]))?;
+    values::list_with_room(survey.shape()[0]).map(drop)
 }
 
 /// Any value as an array of the type that it has, or that its elements call for.
