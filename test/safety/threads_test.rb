@@ -1,0 +1,127 @@
+# frozen_string_literal: true
+
+require_relative "support/safety_test_case"
+
+# Ruby's threads, `fork` and Ractors.
+class ThreadsTest < SafetyTestCase
+  SIZE = 400_000
+  TOTAL = SIZE * (SIZE - 1) / 2
+
+  def test_many_threads_compute_at_once
+    isolated do
+      shared = Rumo::DFloat.new(SIZE).seq * 2
+      threads = Array.new(8) do |number|
+        Thread.new { Array.new(5) { (Rumo.threads = 1 + number) && ((shared + number).sum - (number * SIZE)) } }
+      end
+
+      assert_equal [2.0 * TOTAL], threads.flat_map(&:value).uniq
+    end
+  end
+
+  def test_a_short_call_does_not_wait_for_the_long_call_of_another_thread
+    isolated do
+      Rumo.threads = 3
+      busy = started { endless_product.sum }
+
+      assert_threads_work
+      assert_predicate busy, :alive?
+    end
+  end
+
+  def test_operands_may_be_changed_while_another_thread_works_on_them
+    changes = [:free.to_proc, :freeze.to_proc, ->(a) { a.reshape!(2, true) }, ->(a) { a.send(:initialize, 1) },
+               ->(a) { a.fill(1) }, ->(a) { a[0..9] = 0 }]
+    isolated do
+      changes.each do |change|
+        values, indices, mask = operands = [Rumo::DFloat, Rumo::Int32, Rumo::Bit].map { |type| type.ones(SIZE) }
+        worker = started { (values[indices][:new, true] * values[mask][true, :new]).sum }
+        operands.each(&change)
+        GC.start
+
+        assert_nil worker.join(0.02)
+        worker.kill.join
+      end
+      assert_threads_work
+    end
+  end
+
+  def test_indices_and_masks_that_change_during_a_call_never_lead_outside
+    isolated do
+      indices = Rumo::Int32.zeros(10 * SIZE)
+      mask = Rumo::Bit.zeros(10 * SIZE)
+      sevens = Rumo::Int8.new(10 * SIZE).fill(7)
+      # A signal handler runs in the middle of a call, as another thread would.
+      flips = 0
+      trap(:USR1) { [indices[1..].fill((flips += 1).odd? ? 2**30 : 1), mask[1..].fill(flips % 2)] }
+      with_signals(:USR1) do
+        assert_empty [indices, mask].flat_map { |subscript| extremes_at(sevens, subscript) } - [7] while flips < 20
+      end
+    end
+  end
+
+  def test_a_child_computes_on_threads_before_during_and_after_threaded_work
+    isolated do
+      Rumo.threads = 3
+      pending = Rumo::DFloat.new(SIZE).seq + 1
+      isolated { assert_threads_work }
+      busy = started { endless_product.sum }
+      isolated do
+        assert_equal TOTAL + SIZE, pending.sum
+        isolated { assert_threads_work }
+        assert_operator Dir.children("/proc/self/task").size, :>=, 3 if File.exist?("/proc/self/task")
+      end
+      busy.kill.join
+      isolated { assert_threads_work }
+    end
+  end
+
+  def test_a_child_can_write_what_a_thread_of_its_parent_was_writing
+    isolated do
+      cell = Rumo::DFloat.zeros(1, 1)
+      started { cell[[0] * SIZE, [0] * SIZE] = 1 }
+      isolated do
+        doubled = cell.fill(2) * Rumo::DFloat.ones(SIZE)
+        cell.fill(3)
+
+        assert_equal 2 * SIZE, doubled.sum
+      end
+    end
+  end
+
+  def test_only_what_can_never_change_is_shareable
+    array = Rumo::DFloat.ones(SIZE)
+
+    assert Ractor.shareable?(array.dup.freeze)
+    assert Ractor.shareable?((array + 1))
+    refute Ractor.shareable?(array)
+    refute Ractor.shareable?(array[1..].freeze)
+    refute Ractor.shareable?(Rumo::RObject[1].freeze)
+
+    sibling = array.reverse
+    Ractor.make_shareable(array[1..])
+    assert_raises(RuntimeError) { sibling[0] = 2 }
+  end
+
+  def test_ractors_share_a_pending_result_while_its_source_is_overwritten
+    isolated do
+      Warning[:experimental] = false
+      source = Rumo::DFloat.new(SIZE).seq
+      shared = (source * 2)
+      ractors = Array.new(3) do
+        Ractor.new(shared) { |array| Array.new(10) { (array + 1).reverse.sort.sum + array.tile(1)[0] }.uniq }
+      end
+      20.times { source[1..] = 0 }
+
+      assert_equal([[(2.0 * TOTAL) + SIZE]] * 3, ractors.map { |one| one.respond_to?(:value) ? one.value : one.take })
+    end
+  end
+
+  private
+
+  def extremes_at(array, subscript)
+    picked = array[subscript]
+    picked.empty? ? [] : picked.minmax
+  rescue IndexError
+    []
+  end
+end
