@@ -1,0 +1,60 @@
+# frozen_string_literal: true
+
+require_relative "test_helper"
+require_relative "support/files"
+
+# Tables of text through the Ruby calls. The codec's own tests cover the dialects in depth.
+class CsvTest < RumoTest
+  include Files
+
+  def test_files_as_people_save_them_give_the_same_matrix
+    ["1.5,2\n,-4\n", "\uFEFFx,y\r\n1.5,2\r\nNA,-4", "Survey\n\nx;y\n1,5;2\n;-4\n", "\"1.5\"\t2\n\nNaN\t-4\n",
+     "\uFEFF1.5,2\n,-4\n".encode("UTF-16LE")].each do |text|
+      assert_array Rumo::DFloat, [[1.5, 2], [NAN, -4]], Rumo.load_csv(file_with(text))
+    end
+  end
+
+  def test_keywords
+    assert_equal [[1234.5]], parse("1.234,5", separator: ";", decimal: ",", thousands: ".").to_a
+    assert_equal [[3.0]], parse("1\n2\n3\n", skip_rows: 1, header: true).to_a
+    assert_equal [[2.0, 1.0]], parse("name,a,b\nx,1,2\n", columns: [-1, :a]).to_a
+    assert_equal [[1.0, 2.0]], parse("x,1,2\n", columns: 1..2).to_a
+    assert_array Rumo::DFloat, [[1, NAN, NAN]], parse("1,-999,gone\n", missing: [-999, "gone"])
+  end
+
+  def test_every_real_type_comes_back_exactly
+    each_sample([Rumo::Bit, *REALS], [4, 3]) do |array|
+      assert_same_array array, parse(written { |io| Rumo.save_csv(io, array) }, type: array.class)
+    end
+    [Rumo::UInt64[[(2**64) - 1]], Rumo::Int64[[-2**63]], Rumo::HFloat[[0.1]], Rumo::BFloat[[0.1]],
+     Rumo::DFloat[[0.1, 1e-320, -INFINITY, -0.0]]].each do |array|
+      assert_same_array array, parse(written { |io| Rumo.save_csv(io, array) }, type: array.class)
+    end
+  end
+
+  def test_a_large_table_passes_through_a_pipe
+    table = Rumo::DFloat.new(20_000, 3).rand_norm
+
+    assert_same_array table, through_pipe(->(io) { Rumo.save_csv(io, table) }) { |io| Rumo.load_csv(io) }
+  end
+
+  def test_text_is_written_with_a_header_and_a_vector_as_a_column
+    assert_equal("é;\"a;b\"\n1;2\n", written { |io| Rumo.save_csv(io, [[1, 2]], separator: ";", header: [:é, "a;b"]) }
+      .force_encoding("UTF-8"))
+    assert_equal("0.1\nNaN\n", written { |io| Rumo.save_csv(io, Rumo::SFloat[0.1, NAN]) })
+  end
+
+  def test_errors_name_the_place_and_the_keyword
+    assert_complaint(/line 3, column 2: "oops".*missing:/) { parse("a,b\n1,2\n3,oops\n") }
+    assert_complaint(/line 1, column 2.*UInt8/) { parse("1,256,3\n", type: Rumo::UInt8) }
+    assert_complaint(/skip_rows:/) { parse("1\n", header: 1) }
+    assert_complaint(/unknown keyword: :sep/) { parse("1\n", sep: ",") }
+    assert_complaint(/decimal: must be one character/) { parse("1\n", decimal: "") }
+    assert_complaint(/real numbers/) { parse("1\n", type: Rumo::RObject) }
+    assert_raises(ShapeError) { Rumo.save_csv(StringIO.new, Rumo::Int8.zeros(2, 2, 2)) }
+  end
+
+  private
+
+  def parse(text, **options) = Rumo.load_csv(StringIO.new(text), **options)
+end
