@@ -86,6 +86,7 @@ class MemoryViewTest < RumoTest
       assert_raises(ArgumentError) { Fiddle::MemoryView.new(object) }
       assert_raises(TypeError) { Rumo.from_memory_view(object) }
     end
+    assert_raises(TypeError) { Rumo.from_memory_view(BasicObject.new) }
   end
 
   def test_import_of_each_format_and_byte_order
@@ -104,7 +105,8 @@ class MemoryViewTest < RumoTest
     assert_array Rumo::DComplex, [Complex(1, 2)], import([1, 2].pack("G*"), "|GG", 16)
     unaligned = [1, 2, 3].pack("xnxnxn")
 
-    assert_array Rumo::UInt16, [[3, 2, 1], [3, 2, 1]], import(unaligned, "n", 2, shape: [2, 3], strides: [0, -3], start: 7)
+    assert_array Rumo::UInt16, [[3, 2, 1], [3, 2, 1]],
+                 import(unaligned, "n", 2, shape: [2, 3], strides: [0, -3], start: 7)
   end
 
   def test_an_unusable_view_is_refused_and_released

@@ -42,7 +42,7 @@ class Exporter
     lists = [shape, strides, sub_offsets].map { |list| list&.pack("j*") }
     @memory = [bytes, "#{format}\0", *lists].map { |part| part && Exporter.in_c_memory(part) }
     data, format, *lists = @memory.map(&:to_i)
-    @fields = [data + start, bytes.bytesize, 1, format, item_size, 0, 0, shape&.size || 1, *lists]
+    @fields = [data + start, bytes.bytesize, 1, format, item_size, 0, 0, (shape || [0]).size, *lists]
     @loans = 0
   end
 

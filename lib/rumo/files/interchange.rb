@@ -35,8 +35,8 @@ module Rumo
     return array if array.is_a?(NArray)
     raise TypeError, "expected a Numo::NArray, not #{array.class}" unless array.is_a?(Interchange.numo::NArray)
 
-    # Numo gives the wrong bytes for some views.
-    Interchange.copy(array.dup, from: Interchange.numo, to: Rumo)
+    # Numo gives the wrong bytes for some views, and crashes when it copies an empty Bit.
+    Interchange.copy(array.empty? ? array : array.dup, from: Interchange.numo, to: Rumo)
   end
 
   # The way back to Numo.

@@ -51,7 +51,10 @@ module Rumo
     end
 
     def discard_draft(file)
-      File.unlink(@draft) if File.exist?(@draft)
+      File.unlink(@draft)
+    rescue SystemCallError
+      nil # It has been renamed, or was never made.
+    ensure
       file&.close
     end
   end

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::ffi::{CStr, c_int};
 
-use magnus::Value;
+use magnus::{Value, prelude::*};
 use magnus::rb_sys::{AsRawValue, protect};
 use rb_sys::rb_memory_view_t;
 use rb_sys::ruby_memory_view_flags::{
@@ -12,13 +12,19 @@ use rb_sys::ruby_memory_view_flags::{
 use rumo_core::layout::{Axis, Layout, MAX_DIMENSIONS, Shape};
 
 use crate::error::{Error, Result};
-use crate::interpreter::values;
+use crate::interpreter::{ruby, values};
 
 /// A view that is released when dropped. It is boxed because an exporter may point into it.
 pub struct Borrowed(Box<rb_memory_view_t>);
 
 impl Borrowed {
     pub fn new(object: Value) -> Result<Self> {
+        let not_exported =
+            || Error::wrong_type(format!("this {} does not export a MemoryView", values::class_name(object)));
+        // Ruby's search for an exporter crashes on a bare BasicObject.
+        if !object.is_kind_of(ruby().class_object()) {
+            return Err(not_exported());
+        }
         // Some exporters refuse every request but the simplest.
         let strided = RUBY_MEMORY_VIEW_FORMAT as c_int | RUBY_MEMORY_VIEW_STRIDES as c_int;
         for flags in [strided, RUBY_MEMORY_VIEW_SIMPLE as c_int] {
@@ -34,7 +40,7 @@ impl Borrowed {
                 return Ok(Self(view));
             }
         }
-        Err(Error::wrong_type(format!("this {} does not export a MemoryView", values::class_name(object))))
+        Err(not_exported())
     }
 
     pub fn format(&self) -> Cow<'_, str> {
