@@ -20,8 +20,8 @@ module Bench
 
     # Numo is not in the bundle, so its process runs outside it.
     def self.numo
-      new("Numo", :ruby,
-          [{ "RUBYOPT" => nil, "BUNDLER_SETUP" => nil }, *ruby_worker("Numo", *ENV.fetch("NUMO_LIB", nil))])
+      unbundled = { "RUBYOPT" => nil, "BUNDLER_SETUP" => nil }
+      new("Numo", :ruby, [unbundled, *ruby_worker("Numo", *ENV.fetch("NUMO_LIB", nil))])
     end
 
     # These variables would hold OpenBLAS to kernels for an older processor.
@@ -31,9 +31,8 @@ module Bench
     end
 
     def self.ruby_worker(name, *folders)
-      [RbConfig.ruby, *folders.map do |folder|
-                        "-I#{File.expand_path(folder)}"
-                      end, File.join(__dir__, "workers/worker.rb"), name]
+      load_path = folders.map { |folder| "-I#{File.expand_path(folder)}" }
+      [RbConfig.ruby, *load_path, File.join(__dir__, "workers/worker.rb"), name]
     end
     private_class_method :new, :ruby_worker
 

@@ -58,7 +58,8 @@ module Bench
     def duration(seconds)
       unit, size = UNITS.find { |_unit, length| seconds >= length } || UNITS.to_a.last
       number = seconds / size
-      "#{number.round([10, 100].count { |bound| number < bound })} #{unit}"
+      decimals = [10, 100].count { |bound| number < bound }
+      format("%.#{decimals}f #{unit}", number)
     end
 
     def megabytes(bytes) = bytes ? "#{(bytes / 1e6).round} MB" : NOTHING

@@ -27,7 +27,8 @@ class NumoInterchangeTest < RumoTest
       wrong = #{TYPES.map { |type| type.name[/\w+\z/] }}.product(parts).reject do |name, part|
         theirs, ours = [Numo, Rumo].map { |library| library.const_get(name)[[1, 0, 1], [0, 1, 1], [0, 0, 1]].then(&part) }
         [[Rumo.from_numo(theirs), Rumo], [ours.to_numo, Numo]].all? do |copy, library|
-          copy.instance_of?(library.const_get(name)) && copy.shape == ours.shape && (ours.empty? || copy.to_a == ours.to_a)
+          copy.instance_of?(library.const_get(name)) && copy.shape == ours.shape &&
+            (ours.empty? || copy.to_a == ours.to_a)
         end
       end
       print [wrong, Rumo::BFloat[1].to_numo.class]

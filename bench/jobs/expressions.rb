@@ -11,5 +11,5 @@ job "length of each point, 600k x 3", "NMath.sqrt((points * points).sum(axis: 1)
     "np.sqrt((points * points).sum(axis=1))"
 job "to grey, UInt8 image", "(image * gains).sum(axis: 2)", "(image * gains).sum(axis=2)"
 job "scale, shift and rectify, SFloat batch", "(batch * bias + 0.5).clip(0, 6)", "(batch * bias + 0.5).clip(0, 6)"
-job "difference of neighbours, 1500 x 1300", "(grid[2.., true] - grid[..-3, true]).abs / row",
+job "difference of neighbours, 1500 x 1300", "(grid[2.., true] - grid[0..-3, true]).abs / row",
     "np.abs(grid[2:] - grid[:-2]) / row"

@@ -1,10 +1,9 @@
 """Times jobs in NumPy. It follows worker.rb step for step."""
 
 import json
-import math
 import os
 import sys
-import time
+from time import perf_counter as now
 
 import numpy as np
 
@@ -36,19 +35,22 @@ def compile_job(job):
 
 
 def seconds_per_call(repeat, orders):
-    def timed(calls):
-        started = time.perf_counter()
-        repeat(calls)
-        return time.perf_counter() - started
+    deadline = now() + orders["patience"]
+    _warm_up = time_round(repeat, orders["round"])
+    rounds = [time_round(repeat, orders["round"])]
+    while len(rounds) < orders["rounds"] and now() < deadline:
+        rounds.append(time_round(repeat, orders["round"]))
+    return sorted(rounds)[len(rounds) // 2]
 
-    calls = 1
-    while (warm_up := timed(calls)) < orders["round"] / 4:
-        calls *= 2
-    calls = math.ceil(calls * orders["round"] / warm_up)
-    rounds = []
-    while len(rounds) < orders["rounds"] and sum(rounds) <= orders["patience"]:
-        rounds.append(timed(calls))
-    return sorted(rounds)[len(rounds) // 2] / calls
+
+def time_round(repeat, seconds):
+    started = now()
+    calls = 0
+    while now() - started < seconds:
+        batch = calls // 4 + 1
+        repeat(batch)
+        calls += batch
+    return (now() - started) / calls
 
 
 def digest(result, count):

@@ -53,19 +53,26 @@ module Bench
     def read_input(name:, type:, shape:) = @library.const_get(type).from_binary(File.binread(name), shape).dup
 
     def seconds_per_call(repeat)
-      calls = 1
-      calls *= 2 while (warm_up = time { repeat.call(calls) }) < @orders[:round] / 4
-      calls = (calls * @orders[:round] / warm_up).ceil
-      rounds = []
-      rounds << time { repeat.call(calls) } until rounds.size == @orders[:rounds] || rounds.sum > @orders[:patience]
-      rounds.sort[rounds.size / 2] / calls
+      deadline = now + @orders[:patience]
+      _warm_up = time_round(repeat)
+      rounds = [time_round(repeat)]
+      rounds << time_round(repeat) while rounds.size < @orders[:rounds] && now < deadline
+      rounds.sort[rounds.size / 2]
     end
 
-    def time
-      started = Process.clock_gettime(Process::CLOCK_MONOTONIC)
-      yield
-      Process.clock_gettime(Process::CLOCK_MONOTONIC) - started
+    # The batches grow, so that a quick job seldom waits for the clock.
+    def time_round(repeat)
+      started = now
+      calls = 0
+      until now - started >= @orders[:round]
+        batch = (calls / 4) + 1
+        repeat.call(batch)
+        calls += batch
+      end
+      (now - started) / calls
     end
+
+    def now = Process.clock_gettime(Process::CLOCK_MONOTONIC)
 
     def digest(array)
       return digest(array.real) + digest(array.imag) if array.respond_to?(:imag)

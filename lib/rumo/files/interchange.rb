@@ -15,10 +15,13 @@ module Rumo
     def copy(array, from:, to:)
       type = to.const_get(type_name(array, from), false)
       return type.new(*array.shape) if array.empty?
-      # Objects have no binary form, but the two libraries marshal them alike.
-      return type.allocate.tap { |copy| copy.marshal_load(array.marshal_dump) } if type == to::RObject
 
-      type.from_binary(array.to_binary, array.shape)
+      type == to::RObject ? copy_objects(array, type) : type.from_binary(array.to_binary, array.shape)
+    end
+
+    # Objects have no binary form, but both libraries load the same Marshal payload: version, shape, flags, elements.
+    def copy_objects(array, type)
+      type.allocate.tap { |copy| copy.marshal_load([1, array.shape, 0, array.to_enum(:each).to_a]) }
     end
 
     # The name of the built-in class, also for an instance of a subclass.
@@ -35,8 +38,7 @@ module Rumo
     return array if array.is_a?(NArray)
     raise TypeError, "expected a Numo::NArray, not #{array.class}" unless array.is_a?(Interchange.numo::NArray)
 
-    # Numo gives the wrong bytes for some views, and crashes when it copies an empty Bit.
-    Interchange.copy(array.empty? ? array : array.dup, from: Interchange.numo, to: Rumo)
+    Interchange.copy(array, from: Interchange.numo, to: Rumo)
   end
 
   # The way back to Numo.

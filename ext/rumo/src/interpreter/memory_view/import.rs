@@ -3,8 +3,8 @@
 use std::borrow::Cow;
 use std::ffi::{CStr, c_int};
 
-use magnus::{Value, prelude::*};
 use magnus::rb_sys::{AsRawValue, protect};
+use magnus::{Value, prelude::*};
 use rb_sys::rb_memory_view_t;
 use rb_sys::ruby_memory_view_flags::{
     RUBY_MEMORY_VIEW_FORMAT, RUBY_MEMORY_VIEW_SIMPLE, RUBY_MEMORY_VIEW_STRIDES,
