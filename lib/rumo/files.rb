@@ -13,8 +13,9 @@ module Rumo
 
     def load_npy(source, mmap: false)
       return map_npy(Streams.mappable_path(source)) if mmap
+      return read_npy_file(File.path(source)) if Streams.regular_file?(source)
 
-      Streams.reading(source) { |io| read_npy(Streams.binary(io), Streams.bytes_left(io)) }
+      Streams.reading(source) { |io| read_npy(Streams.binary(io)) }
     end
 
     def save_npz(target, arrays = {}) = save_archive(target, arrays, compress: false)
@@ -35,7 +36,7 @@ module Rumo
       read_csv(text, columns: columns && Array(columns), missing: Array(missing).map(&:to_s), **options)
     end
 
-    private :read_npy, :map_npy, :write_npy, :read_npz, :write_npz, :read_csv, :write_csv
+    private :read_npy, :read_npy_file, :map_npy, :write_npy, :read_npz, :write_npz, :read_csv, :write_csv
 
     private
 

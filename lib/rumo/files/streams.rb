@@ -25,13 +25,10 @@ module Rumo
       io
     end
 
-    # Known only of a file on disk.
-    def bytes_left(io)
-      [io.size - io.pos, 0].max if on_disk?(io)
-    end
+    def regular_file?(source) = !stream?(source, :read) && File.file?(source) && File.readable?(source)
 
     # An archive is read from its end, so anything but a whole file on disk is first read into memory.
-    def file_or_bytes(io) = on_disk?(io) && io.pos.zero? ? io : io.read
+    def file_or_bytes(io) = io.is_a?(File) && io.stat.file? && io.pos.zero? ? io : io.read
 
     def mappable_path(source)
       raise ArgumentError, "mmap: needs a path, not a #{source.class}" if stream?(source, :read)
@@ -41,8 +38,6 @@ module Rumo
 
       path
     end
-
-    def on_disk?(io) = io.is_a?(File) && io.stat.file?
   end
   private_constant :Streams
 end

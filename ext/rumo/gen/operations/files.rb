@@ -102,7 +102,8 @@ op "to_numo",
 
 section "Codecs", on: :rumo, private: true
 
-op "read_npy", sig: "(untyped io, Integer? length) -> NArray", rust: "files::read_npy", doc: "Reads one array."
+op "read_npy", sig: "(untyped io) -> NArray", rust: "files::read_npy", doc: "Reads one array."
+op "read_npy_file", sig: "(String path) -> NArray", rust: "files::read_npy_file", doc: "Reads a regular file."
 op "map_npy", sig: "(String path) -> NArray", rust: "files::map_npy", doc: "Maps a regular file."
 op "write_npy", sig: "(untyped io, operand array) -> nil", rust: "files::write_npy", doc: "Writes one array."
 op "read_npz", sig: "(File | String zip) -> Hash[String, NArray]", rust: "files::read_npz", doc: "Reads an archive."

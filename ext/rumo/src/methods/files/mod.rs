@@ -20,14 +20,19 @@ use crate::interpreter::{NArray, ruby, values};
 use crate::{arguments, classes, operands};
 
 pub fn read_npy(call: &Call) -> Result<Value> {
-    let available = call.optional(1).map(u64::try_convert).transpose()?;
-    let array = Stream::binary(call.arguments[0]).run(|stream| files::read_npy(stream, available))?;
+    let array = Stream::binary(call.arguments[0]).run(|stream| files::read_npy(stream, None))?;
     Ok(NArray::new(array).value())
 }
 
+/// A regular file cannot block, so it is read straight into the array.
+pub fn read_npy_file(call: &Call) -> Result<Value> {
+    let mut file = open(call.arguments[0])?;
+    let length = file.metadata().map_err(Core::Io)?.len();
+    Ok(NArray::new(files::read_npy(&mut file, Some(length))?).value())
+}
+
 pub fn map_npy(call: &Call) -> Result<Value> {
-    let file = File::open(PathBuf::try_convert(call.arguments[0])?).map_err(Core::Io)?;
-    let whole = NArray::new(files::map_npy(&file)?);
+    let whole = NArray::new(files::map_npy(&open(call.arguments[0])?)?);
     whole.value().freeze();
     // Only a view may be in another order than row-major.
     let array = whole.array();
@@ -88,6 +93,10 @@ pub fn write_csv(call: &Call) -> Result<Value> {
     let array = to_array(call.arguments[1])?;
     Stream::text(call.arguments[0]).run(|stream| files::write_csv(stream, &array, &options))?;
     Ok(values::nil())
+}
+
+fn open(path: Value) -> Result<File> {
+    Ok(File::open(PathBuf::try_convert(path)?).map_err(Core::Io)?)
 }
 
 /// No format takes an `RObject`, so the array may outlive its Ruby object.
