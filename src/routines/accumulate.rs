@@ -11,6 +11,8 @@ use super::Picked;
 use crate::array::Array;
 use crate::error::{Error, Result};
 use crate::execution::View;
+use crate::layout::Axis;
+use crate::memory::Buffer;
 use crate::threads::{self, WORK_PER_TASK};
 use crate::types::DType;
 
@@ -58,12 +60,31 @@ fn accumulate<T: Pod + Sync>(target: &View, amounts: &View, add: impl Fn(T, T) -
             let first_column = position % width;
             let row = layout.offset_at_flat(position) - across.offset(first_column);
             let stop = end.min(position - first_column + width);
-            for (column, &amount) in (first_column..).zip(&amounts[position..stop]) {
-                let offset = (row + across.offset(column)) as usize;
-                let total = add(pod_read_unaligned(&buffer.bytes()[offset..][..size_of::<T>()]), amount);
-                buffer.write(offset, bytes_of(&total));
+            let amounts = &amounts[position..stop];
+            match across {
+                Axis::List(list) => {
+                    let offsets = list.offsets()[first_column..].iter().map(|offset| row + offset);
+                    add_each(buffer, offsets, amounts, &add);
+                }
+                Axis::Stride(stride) => {
+                    let offsets = (first_column as isize..).map(|column| row + column * stride);
+                    add_each(buffer, offsets, amounts, &add);
+                }
             }
             position = stop;
         }
     })
+}
+
+#[inline]
+fn add_each<T: Pod>(
+    buffer: &Buffer,
+    offsets: impl Iterator<Item = isize>,
+    amounts: &[T],
+    add: impl Fn(T, T) -> T,
+) {
+    for (&amount, offset) in amounts.iter().zip(offsets) {
+        let present = pod_read_unaligned(&buffer.bytes()[offset as usize..][..size_of::<T>()]);
+        buffer.write(offset as usize, bytes_of(&add(present, amount)));
+    }
 }

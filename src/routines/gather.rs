@@ -5,16 +5,13 @@
 
 use smallvec::SmallVec;
 
-use super::private_elements;
+use super::offsets::{self, Term};
 use crate::array::Array;
 use crate::error::{Error, Result};
-use crate::graph::Expr;
+use crate::fill;
 use crate::indexing::{self, Range, Steps, Subscript};
-use crate::kernels::Op;
-use crate::layout::{Axis, Layout, OffsetList, Shape, broadcast_shapes, checked_size, resolve_index};
-use crate::memory::Scratch;
+use crate::layout::{Axis, Layout, OffsetList, Shape, checked_size, resolve_index};
 use crate::types::{DType, Scalar};
-use crate::{fill, threads};
 
 /// The elements that subscripts pick. Every index has been checked by the time that there is one of these.
 pub struct Picked {
@@ -81,8 +78,9 @@ impl Picked {
 
     /// One of `values` for each element of the [view](Self::view), by broadcasting.
     pub fn spread(&self, values: &Array) -> Result<Array> {
-        let leading_ones = values.shape().iter().take_while(|&&len| len == 1).count();
-        let values = values.permuted(&(leading_ones..values.ndim()).collect::<Shape>())?;
+        let extra = values.ndim().saturating_sub(self.shape.len());
+        let dropped = values.shape()[..extra].iter().take_while(|&&len| len == 1).count();
+        let values = values.permuted(&(dropped..values.ndim()).collect::<Shape>())?;
         let spread = values.with_layout(values.layout().broadcast_to(&self.shape)?);
         if spread.shape() == self.view.shape() { Ok(spread) } else { spread.reshaped(self.view.shape()) }
     }
@@ -110,12 +108,6 @@ fn spare_axes(subscripts: &[Subscript], ndim: usize) -> Result<usize> {
     let named: usize = subscripts.iter().map(axes_named).sum();
     ndim.checked_sub(named)
         .ok_or_else(|| Error::Subscripts(format!("subscripts for {named} axes, but there are only {ndim}")))
-}
-
-/// What one index array adds to the offset of each element, in the shape of that array.
-struct Term {
-    shape: Shape,
-    offsets: Scratch<isize>,
 }
 
 struct Builder<'a> {
@@ -182,7 +174,7 @@ impl<'a> Builder<'a> {
         }
         let (len, axis) = self.next_dimension();
         let covered = Layout::from_dimensions(0, [(len, axis.clone())])?;
-        Ok(Term { shape: list.shape().into(), offsets: offsets_at(list, &covered)? })
+        Term::new(list, &covered)
     }
 
     /// A mask covers as many axes as it has, and stands for one list of the points where it is set.
@@ -196,46 +188,19 @@ impl<'a> Builder<'a> {
                 covered.shape()
             )));
         }
-        let positions = indexing::nonzero(mask)?;
-        Ok(Term { shape: positions.shape().into(), offsets: offsets_at(&positions, &covered)? })
+        Term::new(&indexing::nonzero(mask)?, &covered)
     }
 
     /// The layout of the view, and the shape of the result.
     fn finish(mut self) -> Result<(Layout, Shape)> {
         self.keep_whole(self.source.ndim() - self.next_axis);
         let mut shape: Shape = self.plain.iter().map(|&(len, _)| len).collect();
-        if !self.terms.is_empty() {
-            let (place, sum) = (self.place.unwrap_or(0), add_up(self.terms)?);
-            shape.insert_from_slice(place, &sum.shape);
+        if let Some(place) = self.place.filter(|_| !self.terms.is_empty()) {
+            let (index_shape, offsets) = offsets::add_up(self.terms)?;
+            shape.insert_from_slice(place, &index_shape);
             checked_size(&shape)?;
-            self.plain.insert(place, (sum.offsets.len(), Axis::List(OffsetList::new(sum.offsets)?)));
+            self.plain.insert(place, (offsets.len(), Axis::List(OffsetList::new(offsets)?)));
         }
         Ok((Layout::from_dimensions(self.offset, self.plain)?, shape))
     }
-}
-
-/// The offsets of the elements of `layout` at row-major `positions`, which are checked.
-fn offsets_at(positions: &Array, layout: &Layout) -> Result<Scratch<isize>> {
-    let mut offsets = indexing::positions_of(positions, layout.size())?;
-    let stride = layout.flat_stride(0);
-    threads::for_each_chunk(&mut offsets, 2, |_, chunk| match stride {
-        Some(stride) => chunk.iter_mut().for_each(|slot| *slot *= stride),
-        None => chunk.iter_mut().for_each(|slot| *slot = layout.offset_at_flat(*slot as usize)),
-    })?;
-    Ok(offsets)
-}
-
-/// The sum of one or more terms, broadcast together.
-fn add_up(mut terms: Vec<Term>) -> Result<Term> {
-    if terms.len() == 1 {
-        return Ok(terms.remove(0));
-    }
-    let mut shape = Shape::new();
-    let mut sum = Expr::constant(DType::Int64, Scalar::Int(0));
-    for term in terms {
-        shape = broadcast_shapes(&shape, &term.shape)?;
-        let offsets = Array::from_buffer(DType::Int64, &term.shape, term.offsets.into_buffer())?;
-        sum = sum.zip(Op::Add, &offsets.expr()?)?;
-    }
-    Ok(Term { offsets: private_elements(&sum, &shape)?, shape })
 }

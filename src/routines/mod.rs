@@ -6,6 +6,7 @@ mod gather;
 mod interpolate;
 mod joining;
 mod norms;
+mod offsets;
 mod searching;
 mod shuffle;
 mod top_k;

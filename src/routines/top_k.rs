@@ -3,7 +3,7 @@
 use super::{Picked, private_elements};
 use crate::array::Array;
 use crate::error::{Error, Result};
-use crate::layout::{AxisSet, Shape};
+use crate::layout::{AxisSet, Shape, checked_size};
 use crate::memory::Scratch;
 use crate::sorting::lanes;
 use crate::threads::{self, WORK_PER_TASK};
@@ -29,7 +29,7 @@ pub fn top_k(array: &Array, count: usize, axis: usize, largest: bool) -> Result<
     let mut shape = Shape::from_slice(runs.shape());
     shape[last] = count;
 
-    let mut best = Scratch::<i64>::new(shape.iter().product())?;
+    let mut best = Scratch::<i64>::new(checked_size(&shape)?)?;
     if !best.is_empty() {
         let ranks = ranks(&runs, largest)?;
         if count > LONGEST_SHORTLIST.min(lane / 8) {

@@ -4,6 +4,8 @@ module Rumo
   # Comparing within a tolerance.
   class NArray
     def allclose?(other, rtol: 1e-5, atol: 1e-8, equal_nan: false)
+      raise TypeError, "nil is not an operand" if other.nil?
+
       mine, theirs = widened_with(NArray.cast(other))
       # An infinity makes the tolerance infinite too, and is close only to itself.
       close = ((mine - theirs).abs.le((theirs.abs * rtol) + atol) & theirs.isfinite) | mine.eq(theirs)

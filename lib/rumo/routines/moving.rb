@@ -4,6 +4,8 @@ module Rumo
   # Moving axes, and moving elements along them.
   class NArray
     def self.stack(arrays, axis: 0)
+      raise TypeError, "expected an Array of arrays, not #{arrays.class}" unless arrays.is_a?(Array)
+
       layers = cast_each(arrays)
       shapes = layers.map(&:shape).uniq
       raise ShapeError, "cannot stack shapes #{shapes[0]} and #{shapes[1]}" if shapes.size > 1

@@ -15,7 +15,7 @@ use crate::error::{Error, Result};
 use crate::interpreter::{NArray, values};
 use crate::nested::{self, Pace};
 use crate::objects::elementwise::apply_binary;
-use crate::{numbers, operands};
+use crate::{numbers, objects, operands};
 
 pub fn gather(call: &Call) -> Result<Value> {
     let this = call.this()?;
@@ -26,7 +26,7 @@ pub fn gather(call: &Call) -> Result<Value> {
 
 pub fn scatter(call: &Call) -> Result<Value> {
     let (picked, source) = destination_and_source(call)?;
-    picked.scatter(&source.array())?;
+    write(&picked, &source)?;
     Ok(call.receiver)
 }
 
@@ -59,6 +59,13 @@ fn source(given: Value, dtype: DType) -> Result<NArray> {
     Ok(single)
 }
 
+fn write(picked: &Picked, source: &NArray) -> Result<()> {
+    match source.dtype() {
+        DType::RObject => objects::store(picked.view(), &source.derive(picked.spread(&source.array())?)),
+        _ => Ok(picked.scatter(&source.array())?),
+    }
+}
+
 fn add_objects(picked: &Picked, amounts: &NArray) -> Result<()> {
     let target = picked.view();
     let amounts = nested::to_flat_list(&amounts.derive(picked.spread(&amounts.array())?), target.shape())?;
@@ -83,7 +90,7 @@ pub fn put_along_axis(call: &Call) -> Result<Value> {
     let this = call.this()?;
     let (indices, axis) = (indices(call.arguments[0])?, lane_axis(call, 2)?);
     let source = source(call.arguments[1], this.dtype())?;
-    along_axis(&this.writable()?, &indices, axis)?.scatter(&source.array())?;
+    write(&along_axis(&this.writable()?, &indices, axis)?, &source)?;
     Ok(call.receiver)
 }
 
