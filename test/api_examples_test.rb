@@ -1,17 +1,14 @@
 # frozen_string_literal: true
 
 require_relative "test_helper"
+require_relative "support/examples"
 require_relative "../ext/rumo/gen/table"
 
 # Holds the gem to its table of operations: the examples are true, and the methods are those declared.
 class ApiExamplesTest < Minitest::Test
-  TABLE = RumoGenerator::Table.new
-  CLAIM = /^(?<code>.*\S) +# => (?<expected>.+)$/
-  FOUR_PLACES = 1e-4
+  include Examples
 
-  # Examples write these as Ruby prints them.
-  NaN = Float::NAN
-  Infinity = Float::INFINITY
+  TABLE = RumoGenerator::Table.new
 
   TABLE.topics.each do |topic|
     topic.operations.select(&:example).each_with_index do |operation, number|
@@ -47,50 +44,6 @@ class ApiExamplesTest < Minitest::Test
   end
 
   private
-
-  # Turns each `code # => value` into an assertion, and runs the example in a scope of its own.
-  def run_example(example)
-    source = example.gsub(CLAIM) do |line|
-      claim = Regexp.last_match
-      "assert_result((#{claim[:expected]}), (#{claim[:code]}), #{line.inspect})"
-    end
-    empty_scope.eval(source)
-  end
-
-  def empty_scope = binding
-
-  def assert_result(expected, actual, claim)
-    actual = plain(actual)
-
-    assert same?(expected, actual), "#{claim}\nbut the result is #{actual.inspect}"
-  end
-
-  def plain(value)
-    case value
-    when Rumo::NArray then value.to_a
-    when Array then value.map { |item| plain(item) }
-    when Hash then value.transform_values { |item| plain(item) }
-    else value
-    end
-  end
-
-  def same?(expected, actual)
-    return false unless actual.instance_of?(expected.class)
-
-    case expected
-    when Array then expected.size == actual.size && expected.zip(actual).all? { |pair| same?(*pair) }
-    when Float, Complex then expected.to_s == actual.to_s || (expected - actual).abs <= FOUR_PLACES
-    else expected == actual
-    end
-  end
-
-  def keeping_settings
-    settings = { Rumo => %i[threads fusion fusion_threshold], Rumo::NArray => %i[inspect_rows inspect_cols] }
-    saved = settings.flat_map { |owner, names| names.map { |name| [owner, name, owner.public_send(name)] } }
-    yield
-  ensure
-    saved&.each { |owner, name, value| owner.public_send("#{name}=", value) }
-  end
 
   def all_places
     owners = RumoGenerator::OWNERS.values.flatten.uniq
