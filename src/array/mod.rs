@@ -66,6 +66,16 @@ impl Array {
         })
     }
 
+    /// Like [`Self::from_buffer`], for a result that has the shape of `model`.
+    #[inline]
+    pub(crate) fn shaped_like(model: &Self, dtype: DType, buffer: Buffer) -> Result<Self> {
+        if model.layout.contiguous_bytes(dtype.size()) != Some(0..buffer.len()) {
+            return Self::from_buffer(dtype, model.shape(), buffer);
+        }
+        let storage = Storage::new(buffer.len(), Content::Ready(Arc::new(buffer)));
+        Ok(Self { dtype, layout: model.layout.clone(), storage })
+    }
+
     pub fn from_elements<T: Element>(shape: &[usize], elements: Scratch<T>) -> Result<Self> {
         Self::from_buffer(T::DTYPE, shape, elements.into_buffer())
     }
@@ -236,7 +246,7 @@ impl Array {
         {
             let mut buffer = Buffer::new(len)?;
             buffer.bytes_mut().copy_from_slice(&source.bytes()[range]);
-            return Self::from_buffer(dtype, self.shape(), buffer);
+            return Self::shaped_like(self, dtype, buffer);
         }
         Ok(Self::from_view(self.expr()?.cast(dtype)?.evaluate(self.shape())?))
     }

@@ -7,7 +7,6 @@ use crate::graph::Expr;
 use crate::types::{DType, Kind, Scalar};
 
 #[derive(Clone)]
-#[expect(clippy::large_enum_variant, reason = "operands live on the stack, where a box would only cost time")]
 pub enum Operand {
     Array(Array),
     /// A number that has no type of its own.
@@ -75,7 +74,7 @@ impl Reader {
         if let Some(pending) = array.pending_expr() {
             return Ok(pending);
         }
-        let layout = array.layout.clone().without_repeats();
+        let layout = array.layout.without_repeats()?;
         if layout.size() == 1 {
             return Ok(Expr::constant(array.dtype, array.first()?));
         }

@@ -17,42 +17,51 @@ const MOST_WORK: usize = 128 * 1024;
 enum Held {
     Elements(Arc<Buffer>, Range<usize>),
     Single(Cell),
+    Nothing,
+}
+
+impl Held {
+    #[inline]
+    fn bytes(&self) -> &[u8] {
+        match self {
+            Self::Elements(buffer, range) => &buffer.bytes()[range.clone()],
+            Self::Single(cell) => cell.bytes(),
+            Self::Nothing => &[],
+        }
+    }
 }
 
 /// The result, if the operands are numbers and contiguous arrays of one shape that need no cast or check.
 #[inline]
 pub fn apply(op: Op, dtype: DType, operands: &[&Operand]) -> Result<Option<Array>> {
-    let shape =
-        operands.iter().map(|operand| operand.shape()).max_by_key(|shape| shape.len()).unwrap_or_default();
-    let size: usize = shape.iter().product();
-    let is_small = size > 0 && size <= MOST_WORK / op.cost(dtype) && !graph::should_defer(size);
+    let model = match operands {
+        [Operand::Array(one), Operand::Array(other)] if other.ndim() > one.ndim() => other,
+        [Operand::Array(model), ..] | [_, Operand::Array(model)] => model,
+        _ => return Ok(None),
+    };
+    let size = model.size();
+    let is_small = size > 0 && size.saturating_mul(op.cost(dtype)) <= MOST_WORK && !graph::should_defer(size);
     if !is_small || op == Op::Pow || checks::is_needed(op, dtype) {
         return Ok(None);
     }
 
-    let mut held = [None, None];
-    for (slot, operand) in held.iter_mut().zip(operands) {
-        *slot = hold(operand, op, dtype, shape)?;
-        if slot.is_none() {
-            return Ok(None);
-        }
-    }
-    let [a, b] = held.each_ref().map(|held| match held {
-        Some(Held::Elements(buffer, range)) => &buffer.bytes()[range.clone()],
-        Some(Held::Single(cell)) => cell.bytes(),
-        None => &[],
-    });
+    let Some(first) = hold(operands[0], op, dtype, model)? else { return Ok(None) };
+    let second = match operands.get(1) {
+        Some(operand) => hold(operand, op, dtype, model)?,
+        None => Some(Held::Nothing),
+    };
+    let Some(second) = second else { return Ok(None) };
 
     let result_type = op.result_type(dtype);
     let mut result = Buffer::new(size * result_type.size())?;
-    if !kernels::run(op, dtype, [a, b, &[]], result.bytes_mut()) {
+    if !kernels::run(op, dtype, [first.bytes(), second.bytes(), &[]], result.bytes_mut()) {
         return Ok(None);
     }
-    Array::from_buffer(result_type, shape, result).map(Some)
+    Array::shaped_like(model, result_type, result).map(Some)
 }
 
-#[inline]
-fn hold(operand: &Operand, op: Op, dtype: DType, shape: &[usize]) -> Result<Option<Held>> {
+#[inline(always)]
+fn hold(operand: &Operand, op: Op, dtype: DType, model: &Array) -> Result<Option<Held>> {
     Ok(match operand {
         Operand::Scalar(value) => {
             let cell = Cell::new(dtype, *value);
@@ -60,7 +69,7 @@ fn hold(operand: &Operand, op: Op, dtype: DType, shape: &[usize]) -> Result<Opti
             (!is_inexact_comparison).then_some(Held::Single(cell))
         }
         Operand::Array(array) if array.dtype() != dtype => None,
-        Operand::Array(array) if array.shape() == shape => {
+        Operand::Array(array) if array.shape().iter().eq(model.shape()) => {
             array.contiguous_bytes()?.map(|(buffer, range)| Held::Elements(buffer, range))
         }
         Operand::Array(array) if array.ndim() == 0 => Some(Held::Single(Cell::new(dtype, array.first()?))),

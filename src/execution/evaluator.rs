@@ -1,131 +1,82 @@
-//! Running a plan on one tile at a time.
+//! Running a program on one tile at a time.
+//!
+//! A tile's inputs are found once. Its operations then run on one short strip after another, so that
+//! their results stay in the first-level cache and memory is kept busy while they compute.
+#![allow(unsafe_code)]
 
 use smallvec::{SmallVec, smallvec};
 
+use super::program::Guard;
 use super::transfer::Region;
-use super::{Action, Plan, Register, Tile, View};
-use crate::error::Result;
+use super::{Action, Program, Register, Tile};
 use crate::kernels::{self, Op};
-use crate::layout::Layout;
 
-/// A plan made ready to run: its inputs laid over the axes that are walked, and registers given out.
-pub struct Program<'a> {
-    plan: &'a Plan,
-    pub(super) inputs: SmallVec<[Source; 2]>,
-    steps: SmallVec<[Step; 8]>,
-}
+const STRIP_BYTES: usize = 2048;
 
-pub(super) struct Source {
-    pub view: View,
-    /// The result overwrites these very elements, so they may not be read in place.
-    pub is_overwritten: bool,
-}
-
+/// Where the values of one term are: one for each element of the strip, or a single one for all.
+///
+/// They lie in an input, a constant or a register, none of which moves while a tile is evaluated.
 #[derive(Clone, Copy)]
-struct Step {
-    register: usize,
-    guard: Option<Guard>,
+struct Values {
+    start: *const u8,
+    len: usize,
+    is_single: bool,
 }
 
-/// Only one branch of a `Select` needs a term: the one for this value of the mask.
-#[derive(Clone, Copy, PartialEq)]
-struct Guard {
-    mask: usize,
-    value: bool,
-}
+/// Any single value serves for a term that nothing in a strip will use.
+static UNUSED: [u64; 2] = [0; 2];
 
-impl<'a> Program<'a> {
-    /// `arrange` turns a layout of the plan's shape into one over the axes that are walked.
-    pub fn new(plan: &'a Plan, arrange: impl Fn(Layout) -> Result<Layout>) -> Result<Self> {
-        let mut inputs = SmallVec::new();
-        for input in &plan.inputs {
-            let layout = arrange(input.view.layout().broadcast_to(&plan.shape)?)?;
-            inputs.push(Source { view: input.view.with_layout(layout)?, is_overwritten: false });
-        }
-        let mut steps =
-            (0..plan.terms.len()).map(|register| Step { register, guard: None }).collect::<SmallVec<_>>();
-        if plan.terms.len() > 4 {
-            share_registers(plan, &mut steps);
-        }
-        if plan.terms.iter().any(|term| matches!(term.action, Action::Apply(Op::Select, _))) {
-            find_guards(plan, &mut steps);
-        }
-        Ok(Self { plan, inputs, steps })
+impl Values {
+    #[inline]
+    fn new(bytes: &[u8], item: usize) -> Self {
+        Self { start: bytes.as_ptr(), len: bytes.len(), is_single: bytes.len() == item }
     }
 
-    pub fn evaluator(&self) -> Evaluator<'_> {
-        Evaluator {
-            program: self,
-            places: smallvec![Place::Skipped; self.steps.len()],
-            registers: self.steps.iter().map(|_| Register::default()).collect(),
-            gathered: self.inputs.iter().map(|_| None).collect(),
-        }
+    fn unused(item: usize) -> Self {
+        Self::new(&bytemuck::bytes_of(&UNUSED)[..item], item)
+    }
+
+    /// # Safety
+    /// The values must be of the current tile, and their register must not be written while they are borrowed.
+    #[inline]
+    unsafe fn bytes<'a>(self) -> &'a [u8] {
+        // SAFETY: as required of the caller.
+        unsafe { std::slice::from_raw_parts(self.start, self.len) }
     }
 }
 
-/// Lets an operation reuse the register of one that is no longer needed, so that long plans stay in cache.
-/// Inputs keep their own, as their contents may serve the next tile too.
-fn share_registers(plan: &Plan, steps: &mut [Step]) {
-    let operands = |term: usize| match &plan.terms[term].action {
-        Action::Apply(_, operands) => &operands[..],
-        _ => &[],
-    };
-    let mut last_use: SmallVec<[usize; 16]> = smallvec![0; steps.len()];
-    for term in 0..steps.len() {
-        operands(term).iter().for_each(|&operand| last_use[operand] = term);
-    }
-    let mut free: SmallVec<[usize; 8]> = SmallVec::new();
-    for term in (0..steps.len()).filter(|&term| !operands(term).is_empty()) {
-        steps[term].register = free.pop().unwrap_or(term);
-        for &operand in operands(term) {
-            let register = steps[operand].register;
-            if last_use[operand] == term && !operands(operand).is_empty() && !free.contains(&register) {
-                free.push(register);
-            }
-        }
-    }
-}
-
-/// A term gets a guard if all its uses are under that same guard, and the mask is known before it.
-fn find_guards(plan: &Plan, steps: &mut [Step]) {
-    let mut is_used = vec![false; steps.len()];
-    for (user, term) in plan.terms.iter().enumerate().rev() {
-        steps[user].guard = steps[user].guard.filter(|guard| guard.mask < user);
-        let Action::Apply(op, operands) = &term.action else { continue };
-        for (position, &operand) in operands.iter().enumerate() {
-            let guard = match (op, position) {
-                (Op::Select, 0 | 1) => Some(Guard { mask: operands[2], value: position == 0 }),
-                _ => steps[user].guard,
-            };
-            let agrees = !is_used[operand] || steps[operand].guard == guard;
-            steps[operand].guard = guard.filter(|_| agrees);
-            is_used[operand] = true;
-        }
-    }
-}
-
-/// Where a term's values for the current tile are: one for each element, or a single one for all.
-#[derive(Clone, Copy)]
-enum Place<'a> {
-    Memory(&'a [u8]),
-    Register { number: usize, len: usize },
-    Skipped,
+/// An input that has a value for each element of the tile.
+struct Stream {
+    term: usize,
+    start: *const u8,
+    item: usize,
 }
 
 /// The state of one thread that runs a [`Program`].
 pub struct Evaluator<'a> {
     program: &'a Program<'a>,
-    places: SmallVec<[Place<'a>; 8]>,
+    strip: usize,
+    is_one_operation: bool,
+    values: SmallVec<[Values; 8]>,
+    streams: SmallVec<[Stream; 4]>,
     registers: SmallVec<[Register; 8]>,
     /// What each input's register holds. A broadcast row is the same from tile to tile.
     gathered: SmallVec<[Option<Region<'a>>; 2]>,
 }
 
 impl<'a> Evaluator<'a> {
-    /// Writes the result for `tile` to `out`, in row-major order.
-    pub fn write(&mut self, tile: &Tile, out: &mut [u8]) {
-        let last = self.run_operands(tile);
-        self.finish(last, tile, out);
+    pub fn new(program: &'a Program<'a>) -> Self {
+        let terms = &program.plan.terms;
+        Self {
+            program,
+            strip: STRIP_BYTES / program.plan.widest(),
+            is_one_operation: terms.iter().filter(|term| matches!(term.action, Action::Apply(..))).count()
+                <= 1,
+            values: smallvec![Values::unused(0); terms.len()],
+            streams: SmallVec::new(),
+            registers: terms.iter().map(|_| Register::default()).collect(),
+            gathered: program.inputs.iter().map(|_| None).collect(),
+        }
     }
 
     /// The result for `tile`, in row-major order; read in place if the plan is only a contiguous input.
@@ -137,89 +88,117 @@ impl<'a> Evaluator<'a> {
             return bytes;
         }
         let out = spare.bytes_mut(len);
-        self.write(tile, out);
+        self.write(tile, out, false);
         out
     }
 
-    /// Runs every term but the last, and gives the number of that one.
-    fn run_operands(&mut self, tile: &Tile) -> usize {
-        let Program { plan, steps, .. } = self.program;
-        let last = plan.terms.len() - 1;
-        let size = tile.size();
-        for (number, term) in plan.terms[..last].iter().enumerate() {
-            self.places[number] = match &term.action {
-                _ if steps[number].guard.is_some_and(|guard| !self.is_open(guard)) => Place::Skipped,
-                Action::Constant(cell) => Place::Memory(cell.bytes()),
-                Action::Read(input) => self.read(*input, steps[number].register, tile),
-                Action::Apply(op, operands) => {
-                    let len = term.dtype.size() * if self.are_single(operands) { 1 } else { size };
-                    let number = steps[number].register;
-                    let mut register = std::mem::take(&mut self.registers[number]);
-                    self.apply(*op, operands, register.bytes_mut(len));
-                    self.registers[number] = register;
-                    Place::Register { number, len }
+    /// Writes the result for `tile` to `out` in row-major order, past the cache if `is_streamed`.
+    pub fn write(&mut self, tile: &Tile, out: &mut [u8], is_streamed: bool) {
+        let plan = self.program.plan;
+        if let ([_], [input], false) = (&plan.terms[..], &self.program.inputs[..], is_streamed) {
+            return Region::of(&input.view, tile).gather(out);
+        }
+        self.find_inputs(tile);
+
+        let (last, item) = (plan.terms.len() - 1, plan.dtype().size());
+        // A lone operation has no intermediate result to keep in cache.
+        let strip = if self.is_one_operation && !is_streamed { tile.size() } else { self.strip };
+        for (number, out) in out.chunks_mut(strip * item).enumerate() {
+            let len = if out.len() == strip * item { strip } else { out.len() / item };
+            self.enter_strip(number * strip, len);
+            (0..last).for_each(|term| self.run(term, len));
+            match &plan.terms[last].action {
+                Action::Apply(op, operands) if !is_streamed && !self.are_single(operands) => {
+                    self.apply(*op, operands, out)
+                }
+                _ => {
+                    self.run(last, len);
+                    // SAFETY: they have just been computed, and no register is written here.
+                    match unsafe { self.values[last].bytes() } {
+                        single if single.len() < out.len() => kernels::fill(single, out),
+                        values if is_streamed => kernels::stream(values, out),
+                        values => out.copy_from_slice(values),
+                    }
+                }
+            }
+        }
+    }
+
+    fn find_inputs(&mut self, tile: &Tile) {
+        let Program { plan, inputs, steps } = self.program;
+        self.streams.clear();
+        for (number, term) in plan.terms.iter().enumerate() {
+            let item = term.dtype.size();
+            let bytes = match &term.action {
+                Action::Apply(..) => continue,
+                Action::Constant(cell) => cell.bytes(),
+                Action::Read(input) => {
+                    let (region, len) = (Region::of(&inputs[*input].view, tile), tile.size() * item);
+                    let register = &mut self.registers[steps[number].register];
+                    match region.in_place().filter(|_| !inputs[*input].is_overwritten) {
+                        Some(bytes) => bytes,
+                        None if self.gathered[*input].as_ref() == Some(&region) => register.bytes(len),
+                        None => {
+                            region.gather(register.bytes_mut(len));
+                            self.gathered[*input] = Some(region);
+                            register.bytes(len)
+                        }
+                    }
                 }
             };
-        }
-        last
-    }
-
-    fn finish(&self, last: usize, tile: &Tile, out: &mut [u8]) {
-        let term = &self.program.plan.terms[last];
-        match &term.action {
-            Action::Constant(cell) => kernels::fill(cell.bytes(), out),
-            Action::Read(input) => Region::of(&self.program.inputs[*input].view, tile).gather(out),
-            Action::Apply(op, operands) if self.are_single(operands) => {
-                let mut single = crate::types::Cell::zero(term.dtype);
-                self.apply(*op, operands, single.bytes_mut());
-                kernels::fill(single.bytes(), out);
+            self.values[number] = Values::new(bytes, item);
+            if bytes.len() > item {
+                self.streams.push(Stream { term: number, start: bytes.as_ptr(), item });
             }
-            Action::Apply(op, operands) => self.apply(*op, operands, out),
         }
-    }
-
-    fn read(&mut self, input: usize, number: usize, tile: &Tile) -> Place<'a> {
-        let source = &self.program.inputs[input];
-        let region = Region::of(&source.view, tile);
-        if !source.is_overwritten
-            && let Some(bytes) = region.in_place()
-        {
-            return Place::Memory(bytes);
-        }
-        let len = tile.size() * source.view.dtype().size();
-        if self.gathered[input].as_ref() != Some(&region) {
-            region.gather(self.registers[number].bytes_mut(len));
-            self.gathered[input] = Some(region);
-        }
-        Place::Register { number, len }
     }
 
     #[inline]
-    fn bytes(&self, term: usize) -> &[u8] {
-        /// Any single value serves for a term that nothing in this tile will use.
-        static ANY: [u64; 2] = [0; 2];
-        match self.places[term] {
-            Place::Memory(bytes) => bytes,
-            Place::Register { number, len } => self.registers[number].bytes(len),
-            Place::Skipped => &bytemuck::bytes_of(&ANY)[..self.program.plan.terms[term].dtype.size()],
+    fn enter_strip(&mut self, first: usize, len: usize) {
+        for &Stream { term, start, item } in &self.streams {
+            let start = start.wrapping_add(first * item);
+            self.values[term] = Values { start, len: len * item, is_single: len == 1 };
         }
+    }
+
+    /// Computes a term into its register, if it is an operation.
+    #[inline]
+    fn run(&mut self, number: usize, len: usize) {
+        let (term, step) = (&self.program.plan.terms[number], self.program.steps[number]);
+        let Action::Apply(op, operands) = &term.action else { return };
+        let item = term.dtype.size();
+        if step.guard.is_some_and(|guard| !self.is_open(guard)) {
+            self.values[number] = Values::unused(item);
+            return;
+        }
+        let len = if self.are_single(operands) { item } else { len * item };
+        let out = std::ptr::from_mut(self.registers[step.register].bytes_mut(len));
+        // SAFETY: an operation never has the register of a term that is still needed, as its operands are.
+        let out = unsafe { &mut *out };
+        self.apply(*op, operands, out);
+        self.values[number] = Values::new(out, item);
     }
 
     #[inline]
     fn are_single(&self, terms: &[usize]) -> bool {
-        terms.iter().all(|&term| self.bytes(term).len() == self.program.plan.terms[term].dtype.size())
+        terms.iter().all(|&term| self.values[term].is_single)
     }
 
+    /// Whether any element of the strip takes the guarded branch.
     fn is_open(&self, guard: Guard) -> bool {
-        let wanted = |bits: &[u8]| bits.iter().fold(false, |any, &bit| any | ((bit != 0) == guard.value));
-        !matches!(self.places[guard.mask], Place::Skipped) && self.bytes(guard.mask).chunks(256).any(wanted)
+        // SAFETY: the choice that needs the mask is still to come, so its register has not been reused.
+        let bits = unsafe { self.values[guard.mask].bytes() };
+        bits.iter().fold(false, |any, &bit| any | ((bit != 0) == guard.value))
     }
 
     #[inline]
     fn apply(&self, op: Op, operands: &[usize], out: &mut [u8]) {
-        let bytes =
-            std::array::from_fn(|position| operands.get(position).map_or(&[][..], |&term| self.bytes(term)));
-        let exists = kernels::run(op, self.program.plan.terms[operands[0]].dtype, bytes, out);
+        // SAFETY: operands come earlier in the plan, and keep their registers until their last use.
+        let bytes = |position: usize| {
+            operands.get(position).map_or(&[][..], |&term| unsafe { self.values[term].bytes() })
+        };
+        let exists =
+            kernels::run(op, self.program.plan.terms[operands[0]].dtype, [bytes(0), bytes(1), bytes(2)], out);
         assert!(exists, "a plan holds only operations that exist");
     }
 }

@@ -3,6 +3,7 @@
 mod evaluator;
 mod partition;
 mod plan;
+mod program;
 mod reduce;
 mod register;
 mod scan;
@@ -11,15 +12,16 @@ mod tile;
 mod transfer;
 mod view;
 
-pub use partition::Lanes;
+pub use partition::{Lanes, single_block};
 pub use plan::{Action, Input, Lease, Plan, Term};
-pub use reduce::reduce;
+pub use reduce::{reduce, reduce_block};
 pub use scan::scan;
 pub use store::{evaluate, store};
 pub use tile::TILE;
 pub use view::View;
 
-use evaluator::{Evaluator, Program};
+use evaluator::Evaluator;
+use program::Program;
 use register::Register;
 use tile::{Grid, Tile};
 use transfer::Target;

@@ -16,7 +16,7 @@ const SMALLEST_GOOD_TILE: usize = 256;
 const STRETCHES: usize = 256;
 
 /// A stretch stays short enough for interrupts to be answered.
-const MOST_TILES_IN_STRETCH: usize = 1024;
+const MOST_TILES_IN_STRETCH: usize = 128;
 
 /// The runs of elements that each become one result.
 #[derive(Clone, Debug)]
@@ -118,11 +118,6 @@ impl Partition {
         layout.into_permuted(&self.order)
     }
 
-    /// Whether the input is one tile, walked in row-major order.
-    pub fn is_one_plain_tile(&self) -> bool {
-        self.groups == 1 && self.tiles_in_group == 1 && self.order.is_sorted()
-    }
-
     /// How many whole groups make a task, when they are not cut into stretches.
     pub fn groups_per_task(&self) -> usize {
         (WORK_PER_TASK / (self.tiles_in_group * self.grid.steps().iter().product::<usize>())).max(1)
@@ -166,6 +161,21 @@ impl Partition {
             inner: size(&extent[inner..]),
         }
     }
+}
+
+/// The block that a row-major input is, if it would be a single tile.
+#[inline]
+pub fn single_block(layout: &Layout, axes: AxisSet) -> Option<Block> {
+    let mut block = Block { outer: 1, reduced: 1, inner: 1 };
+    for (axis, &len) in layout.shape().iter().enumerate().rev().filter(|&(_, &len)| len > 1) {
+        match axes.contains(axis) {
+            true if block.outer > 1 => return None,
+            true => block.reduced *= len,
+            false if block.reduced > 1 => block.outer *= len,
+            false => block.inner *= len,
+        }
+    }
+    (1..=TILE).contains(&layout.size()).then_some(block)
 }
 
 /// Where the last kept, reduced and kept runs of axes start. Any of them may be empty.

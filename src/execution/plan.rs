@@ -84,12 +84,9 @@ impl Plan {
         self.shape.iter().product()
     }
 
-    /// The plan's result where it already lies, if the plan only reads a contiguous input of its own shape.
-    pub fn contiguous_input(&self) -> Option<&[u8]> {
-        match (&self.terms[..], &self.inputs[..]) {
-            ([_], [input]) if input.view.layout().size() == self.size() => input.view.bytes(),
-            _ => None,
-        }
+    /// The size of the largest element type among the terms.
+    pub fn widest(&self) -> usize {
+        self.terms.iter().map(|term| term.dtype.size()).max().unwrap_or(1)
     }
 
     /// The rough cost of one element, in additions.

@@ -27,22 +27,9 @@ const STRETCHES_AT_ONCE: usize = 4096;
 
 /// Folds each lane of a plan that is not empty, into a row-major view in which reduced axes have length one.
 pub fn reduce(plan: &Plan, lanes: &Lanes, fold: Fold, dtype: DType) -> Result<View> {
-    let unsupported = || Error::Unsupported { operation: format!("{fold:?}"), dtype: plan.dtype() };
-    let start = fold.for_type(plan.dtype()).ok_or_else(unsupported)?;
+    let start = start_of(fold, plan.dtype())?;
     let partition = Partition::new(&plan.shape, lanes);
     let result_shape = lanes.axes.remove_from(&plan.shape, true);
-
-    if partition.is_one_plain_tile()
-        && let Some(values) = plan.contiguous_input()
-    {
-        let block = partition.full_block();
-        let mut accumulator = start(block.outer * block.inner, 0);
-        add(&mut *accumulator, values, block, 0, &mut Register::default());
-        let mut buffer = Buffer::new(block.outer * block.inner * dtype.size())?;
-        accumulator.finish(dtype, buffer.bytes_mut());
-        return View::contiguous(dtype, &result_shape, buffer);
-    }
-
     let result = View::allocate(dtype, &result_shape)?;
     let program = Program::new(plan, |layout| partition.arrange(layout))?;
     let target = Target::new(result.with_layout(partition.arrange(result.layout().clone())?)?)?;
@@ -54,6 +41,21 @@ pub fn reduce(plan: &Plan, lanes: &Lanes, fold: Fold, dtype: DType) -> Result<Vi
         job.run_by_stretches()?
     };
     Ok(result)
+}
+
+/// Folds contiguous values that make a single tile, with the very steps that [`reduce`] would take.
+#[inline]
+pub fn reduce_block(values: &[u8], from: DType, block: Block, fold: Fold, dtype: DType) -> Result<Buffer> {
+    let mut totals = start_of(fold, from)?(block.outer * block.inner, 0);
+    add(&mut *totals, values, block, 0, &mut Register::default());
+    let mut results = Buffer::new(block.outer * block.inner * dtype.size())?;
+    totals.finish(dtype, results.bytes_mut());
+    Ok(results)
+}
+
+#[inline]
+fn start_of(fold: Fold, dtype: DType) -> Result<Start> {
+    fold.for_type(dtype).ok_or_else(|| Error::Unsupported { operation: format!("{fold:?}"), dtype })
 }
 
 struct Job<'a> {
@@ -97,7 +99,7 @@ impl Job<'_> {
 
     fn worker(&self) -> Worker<'_> {
         let tile = Tile::whole(&self.partition.shape);
-        Worker { job: self, evaluator: self.program.evaluator(), tile, spare: Default::default() }
+        Worker { job: self, evaluator: Evaluator::new(&self.program), tile, spare: Default::default() }
     }
 }
 
@@ -140,7 +142,7 @@ impl Worker<'_> {
         let Job { partition, target, .. } = self.job;
         partition.move_to_group(&mut self.tile, group);
         partition.collapse(&mut self.tile);
-        target.write(&self.tile, &mut self.spare[0], |out| totals.finish(target.view().dtype(), out));
+        target.write(&self.tile, &mut self.spare[0], |out, _| totals.finish(target.view().dtype(), out));
     }
 }
 
@@ -148,30 +150,30 @@ impl Worker<'_> {
 fn runs_along_lanes(block: Block) -> bool {
     match block.inner {
         1 => block.reduced >= SHORT_AXIS || block.outer < SHORT_AXIS / 2,
-        inner => inner < SHORT_AXIS / 4 && block.reduced >= 2 * SHORT_AXIS,
+        _ => block.has_few_columns(),
     }
 }
 
 fn add(totals: &mut dyn Accumulator, values: &[u8], block: Block, position: usize, spare: &mut Register) {
     let Block { outer, reduced, inner } = block;
-    let item = values.len() / (outer * reduced * inner);
     let turn = |matrix: &[u8], columns: usize, out: &mut [u8]| {
+        let item = values.len() / (outer * reduced * inner);
         with_word!(item, T => kernels::transpose::<T>(cast_slice(matrix), columns, columns, cast_slice_mut(out)));
     };
     match (inner, runs_along_lanes(block)) {
-        (1, true) | (2.., false) => totals.add(0, values, block, position),
         (1, false) => {
             let turned = spare.bytes_mut(values.len());
             turn(values, reduced, turned);
             totals.add(0, turned, Block { outer: 1, reduced, inner: outer }, position);
         }
-        _ => {
+        (2.., true) if totals.keeps_order() => {
             for (index, matrix) in values.chunks_exact(values.len() / outer).enumerate() {
                 let turned = spare.bytes_mut(matrix.len());
                 turn(matrix, inner, turned);
                 totals.add(index * inner, turned, Block { outer: inner, reduced, inner: 1 }, position);
             }
         }
+        _ => totals.add(0, values, block, position),
     }
 }
 

@@ -1,7 +1,7 @@
 //! Plans that end in a running sum or product.
 
 use super::partition::Partition;
-use super::{Lanes, Plan, Program, Register, Target, Tile, View};
+use super::{Evaluator, Lanes, Plan, Program, Register, Target, Tile, View};
 use crate::error::{Error, Result};
 use crate::kernels::{Scan, Scanner};
 use crate::threads;
@@ -101,11 +101,11 @@ impl Job<'_> {
     }
 
     fn advance(&self, number: usize, states: &mut [u64]) {
-        let mut evaluator = self.program.evaluator();
+        let mut evaluator = Evaluator::new(&self.program);
         let (mut computed, mut spare) = (Register::default(), Register::default());
         self.for_each_tile(number, |tile| {
             let (values, block) = (evaluator.values(tile, &mut computed), self.partition.block(&tile.extent));
-            self.target.write(tile, &mut spare, |out| (self.scanner.advance)(states, values, block, out));
+            self.target.write(tile, &mut spare, |out, _| (self.scanner.advance)(states, values, block, out));
         });
     }
 

@@ -1,13 +1,16 @@
 //! Plans that end in a store.
 
-use super::{Grid, Plan, Program, Register, Target, Tile, View};
+use super::{Evaluator, Grid, Plan, Program, Register, Target, Tile, View};
 use crate::error::Result;
-use crate::layout::{Layout, Shape};
-use crate::threads;
+use crate::layout::{Axis, Layout, Shape};
 use crate::types::DType;
+use crate::{kernels, threads};
 
-/// A few tiles of this size stay in the first-level cache together.
-const TILE_BYTES: usize = 8 * 1024;
+/// Large enough that finding a tile's inputs costs little, and small enough that gathered ones stay in cache.
+const TILE_BYTES: usize = 16 * 1024;
+
+/// A result this large would only push its own inputs out of the cache.
+const STREAMED_BYTES: usize = 12 << 20;
 
 /// Runs `plan` into new, row-major memory.
 pub fn evaluate(plan: Plan) -> Result<View> {
@@ -41,22 +44,30 @@ pub fn store(mut plan: Plan, destination: &View) -> Result<()> {
     let target = Target::new(destination.with_layout(walk.arrange(destination.layout().clone())?)?)?;
     let shape = target.view().layout().shape();
 
-    let widest = plan.terms.iter().map(|term| term.dtype.size()).max().unwrap_or(1);
+    let widest = plan.widest();
     let grid = match program.inputs.iter().find_map(|input| crosswise_axis(input.view.layout())) {
-        Some(axis) if is_one_to_one => Grid::blocked(shape, axis, 4 * TILE_BYTES / widest),
+        Some(axis) if is_one_to_one => Grid::blocked(shape, axis, 2 * TILE_BYTES / widest),
         _ => Grid::new(shape, 0, TILE_BYTES / widest),
     };
 
+    let is_streamed = plan.size() * plan.dtype().size() >= STREAMED_BYTES
+        && destination.layout().axes().last().and_then(Axis::stride) == Some(plan.dtype().size() as isize)
+        && !program.inputs.iter().any(|input| input.is_overwritten);
     let cost = plan.cost() * widest.div_ceil(8);
     let tiles = grid.count(0..shape.len());
     let tiles_per_task =
         (threads::WORK_PER_TASK / (cost.min(4) * grid.steps().iter().product::<usize>())).max(1);
     let run = |task: usize| {
         let (mut evaluator, mut spare, mut tile) =
-            (program.evaluator(), Register::default(), Tile::whole(shape));
+            (Evaluator::new(&program), Register::default(), Tile::whole(shape));
         for index in task * tiles_per_task..tiles.min((task + 1) * tiles_per_task) {
             grid.place(&mut tile, 0..shape.len(), index);
-            target.write(&tile, &mut spare, |out| evaluator.write(&tile, out));
+            target.write(&tile, &mut spare, |out, is_in_place| {
+                evaluator.write(&tile, out, is_streamed && is_in_place)
+            });
+        }
+        if is_streamed {
+            kernels::finish_streaming();
         }
     };
 
@@ -88,7 +99,7 @@ impl Walk {
         let inputs = plan.inputs.iter().map(|input| input.view.layout());
         for layout in inputs.chain([destination]) {
             if !merges.is_empty() {
-                let walked = layout.broadcast_to(&plan.shape)?.permuted(&order)?;
+                let walked = layout.broadcast_to(&plan.shape)?.into_permuted(&order)?;
                 merges.retain(|axis| walked.can_merge(*axis));
             }
         }
@@ -96,9 +107,7 @@ impl Walk {
     }
 
     fn arrange(&self, layout: Layout) -> Result<Layout> {
-        let mut walked = layout.into_permuted(&self.order)?;
-        self.merges.iter().for_each(|&axis| walked.merge(axis));
-        Ok(walked)
+        layout.into_permuted(&self.order)?.merged(&self.merges)
     }
 }
 

@@ -138,28 +138,27 @@ impl Target {
     }
 
     /// Lets `produce` fill in the elements of `tile` in row-major order: in place if they are
-    /// contiguous, and otherwise in `spare`. It must not read them through the view meanwhile.
+    /// contiguous, and otherwise in `spare`, as its second argument says. It must not read them through the view meanwhile.
     #[inline]
-    pub fn write(&self, tile: &Tile, spare: &mut Register, produce: impl FnOnce(&mut [u8])) {
+    pub fn write(&self, tile: &Tile, spare: &mut Register, produce: impl FnOnce(&mut [u8], bool)) {
         let region = Region::of(&self.0, tile);
         let len = region.size * region.item();
         if region.is_contiguous() {
             // SAFETY: these are the region's own bytes, in a writable buffer, and the operation holds no
             // other reference to them.
-            return produce(unsafe { std::slice::from_raw_parts_mut(region.address(), len) });
+            return produce(unsafe { std::slice::from_raw_parts_mut(region.address(), len) }, true);
         }
         let values = spare.bytes_mut(len);
-        produce(values);
+        produce(values, false);
         // SAFETY: the steps are this region's, the buffer is writable, and there is a value for each element.
         with_word!(region.item(), T => unsafe { scatter::<T>(cast_slice(values), region.address(), &region.steps) });
     }
 
     /// Like [`Self::write`], but `change` starts from the elements' present values.
     pub fn update(&self, tile: &Tile, spare: &mut Register, change: impl FnOnce(&mut [u8])) {
-        let region = Region::of(&self.0, tile);
-        self.write(tile, spare, |values| {
-            if !region.is_contiguous() {
-                region.gather(values);
+        self.write(tile, spare, |values, is_in_place| {
+            if !is_in_place {
+                Region::of(&self.0, tile).gather(values);
             }
             change(values);
         });

@@ -18,7 +18,7 @@ pub enum Subscript {
     Index(i64),
     Range(Range),
     /// Integers, or a `Bit` mask.
-    List(Box<Array>),
+    List(Array),
     /// A whole axis, marked as the one that a later reduction takes.
     Reduce,
     /// All the axes that no other subscript takes.

@@ -40,7 +40,17 @@ pub struct Block {
     pub inner: usize,
 }
 
+impl Block {
+    /// Whether the innermost axis is kept, but too short to fill vectors that the reduced one could.
+    pub fn has_few_columns(self) -> bool {
+        (2..=16).contains(&self.inner) && self.reduced >= 64
+    }
+}
+
 pub trait Accumulator: Any + Send {
+    /// Whether each result must see its values one by one in order.
+    fn keeps_order(&self) -> bool;
+
     /// Folds in a block, whose results start at number `slot` and whose values start at `position`
     /// along the reduced axes. Blocks must come in order of position.
     fn add(&mut self, slot: usize, values: &[u8], block: Block, position: usize);
@@ -124,10 +134,20 @@ impl<R: Rule<State: Finished>> Totals<R> {
 }
 
 impl<R: Rule<State: Finished>> Accumulator for Totals<R> {
+    fn keeps_order(&self) -> bool {
+        false
+    }
+
     fn add(&mut self, slot: usize, values: &[u8], block: Block, _position: usize) {
         let states = &mut self.0[slot..];
         match block.inner {
             1 => folds::fold_runs::<R>(states, cast_slice(values), block.reduced),
+            columns if block.has_few_columns() => {
+                let matrices = cast_slice(values).chunks_exact(block.reduced * columns);
+                for (states, matrix) in states.chunks_exact_mut(columns).zip(matrices) {
+                    folds::fold_few_columns::<R>(states, matrix);
+                }
+            }
             columns => folds::fold_columns::<R>(states, cast_slice(values), block.reduced, columns),
         }
     }
@@ -213,6 +233,10 @@ impl<T: Element + PartialOrd, const GREATEST: bool, const NAN_WINS: bool> Positi
 impl<T: Element + PartialOrd, const GREATEST: bool, const NAN_WINS: bool> Accumulator
     for Positions<T, GREATEST, NAN_WINS>
 {
+    fn keeps_order(&self) -> bool {
+        true
+    }
+
     fn add(&mut self, slot: usize, values: &[u8], block: Block, position: usize) {
         match block.inner {
             1 => self.add_runs(slot, cast_slice(values), block.reduced, position),

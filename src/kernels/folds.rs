@@ -7,7 +7,7 @@ use bytemuck::Pod;
 use num_complex::Complex64;
 
 use crate::simd;
-use crate::types::{Element, Scalar};
+use crate::types::{DType, Element, Kind, Scalar};
 
 /// Independent partial results, enough to fill several vectors and hide the latency of each step.
 const LANES: usize = 32;
@@ -15,6 +15,9 @@ const LANES: usize = 32;
 pub trait Rule: Send + 'static {
     type Value: Pod;
     type State: Pod + Send;
+
+    /// Whether the order of steps cannot matter, so that the compiler may choose it.
+    const IS_EXACT: bool = false;
 
     fn identity() -> Self::State;
     fn lift(value: Self::Value) -> Self::State;
@@ -24,7 +27,7 @@ pub trait Rule: Send + 'static {
 /// Folds a contiguous run. The order of steps depends only on its length.
 #[inline(always)]
 pub fn fold_run<R: Rule>(run: &[R::Value]) -> R::State {
-    let (groups, rest) = run.as_chunks::<LANES>();
+    let (groups, rest) = if R::IS_EXACT { (&[][..], run) } else { run.as_chunks::<LANES>() };
     let mut total = R::identity();
     if !groups.is_empty() {
         let mut lanes = [R::identity(); LANES];
@@ -76,6 +79,20 @@ pub fn fold_columns<R: Rule>(states: &mut [R::State], values: &[R::Value], rows:
     );
 }
 
+/// Like [`fold_columns`] for one tall matrix of few columns: several rows side by side fill the vectors.
+pub fn fold_few_columns<R: Rule>(states: &mut [R::State], matrix: &[R::Value]) {
+    const WIDTH: usize = 128;
+    let width = WIDTH / (8 * states.len()) * (8 * states.len());
+    let mut partials = [R::identity(); WIDTH];
+    let (rows, rest) = matrix.split_at(matrix.len() / width * width);
+    for part in [rows, rest].into_iter().filter(|part| !part.is_empty()) {
+        fold_columns::<R>(&mut partials, part, part.len().div_ceil(width), width.min(part.len()));
+    }
+    for row in partials[..width].chunks_exact(states.len()) {
+        states.iter_mut().zip(row).for_each(|(state, &partial)| *state = R::combine(*state, partial));
+    }
+}
+
 /// A type that sums and products are kept in. Integers wrap around.
 pub trait Total: Element {
     fn plus(self, other: Self) -> Self;
@@ -120,6 +137,8 @@ pub type Product<T, S> = Arithmetic<T, S, true>;
 impl<T: Element, S: Total, const PRODUCT: bool> Rule for Arithmetic<T, S, PRODUCT> {
     type Value = T;
     type State = S;
+
+    const IS_EXACT: bool = matches!(S::DTYPE, DType::UInt64);
 
     #[inline(always)]
     fn identity() -> S {
@@ -195,6 +214,8 @@ impl<T: Element + Into<i128>> Rule for Exact<T> {
     type Value = T;
     type State = i128;
 
+    const IS_EXACT: bool = true;
+
     fn identity() -> i128 {
         0
     }
@@ -227,6 +248,8 @@ impl<T: Element + PartialOrd, const GREATEST: bool, const NAN_WINS: bool> Rule
 {
     type Value = T;
     type State = T;
+
+    const IS_EXACT: bool = !matches!(T::DTYPE.kind(), Kind::Float);
 
     #[inline(always)]
     fn identity() -> T {

@@ -7,6 +7,7 @@ mod rearrange;
 mod shape;
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use smallvec::SmallVec;
 
@@ -60,38 +61,42 @@ pub fn is_aligned(offset: isize, item: usize) -> bool {
     offset.trailing_zeros() >= item.trailing_zeros().min(align_of::<u64>().trailing_zeros())
 }
 
+/// Immutable and shared, so that arrays are cheap to clone and results can reuse an operand's layout.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Layout(Arc<Parts>);
+
 #[derive(Debug, PartialEq)]
-pub struct Layout {
+struct Parts {
     offset: isize,
-    size: usize,
     shape: Shape,
     axes: Axes,
-}
-
-impl Clone for Layout {
-    /// Every call clones a layout, and `SmallVec`'s own `clone` goes element by element.
-    #[inline]
-    fn clone(&self) -> Self {
-        let mut axes = Axes::new();
-        self.axes.iter().for_each(|axis| axes.push(axis.clone()));
-        Self { offset: self.offset, size: self.size, shape: Shape::from_slice(&self.shape), axes }
-    }
+    // The rest follows from the above, and nearly every operation asks for it.
+    size: usize,
+    flat_stride: Option<isize>,
 }
 
 impl Layout {
     /// Every layout is made here, which keeps its size within the limits and its lists as long as their axes.
-    #[inline]
+    #[inline(always)]
     pub fn new(offset: isize, shape: Shape, axes: Axes) -> Result<Self> {
+        assert!(axes.len() == shape.len(), "axes do not match the shape");
         let size = checked_size(&shape)?;
-        let fits = |(axis, &len): (&Axis, &usize)| match axis {
-            Axis::Stride(_) => true,
-            Axis::List(list) => list.offsets().len() == len,
-        };
-        assert!(
-            axes.len() == shape.len() && axes.iter().zip(&shape).all(fits),
-            "axes do not match the shape"
-        );
-        Ok(Self { offset, size, shape, axes })
+        let (mut innermost, mut inner_size, mut is_flat) = (None, 1isize, true);
+        for (&len, axis) in shape.iter().zip(axes.iter()).rev() {
+            match *axis {
+                Axis::Stride(_) if len < 2 => continue,
+                Axis::Stride(stride) => {
+                    is_flat &= innermost.get_or_insert(stride).checked_mul(inner_size) == Some(stride)
+                }
+                Axis::List(ref list) => {
+                    assert!(list.offsets().len() == len, "a list does not match its axis");
+                    is_flat = false;
+                }
+            }
+            inner_size = inner_size.saturating_mul(len as isize);
+        }
+        let flat_stride = is_flat.then_some(innermost.unwrap_or(0));
+        Ok(Self(Arc::new(Parts { offset, shape, axes, size, flat_stride })))
     }
 
     /// A row-major layout of elements of `item` bytes. With an `item` of 1 its offsets are flat positions.
@@ -115,49 +120,40 @@ impl Layout {
 
     #[inline]
     pub fn offset(&self) -> isize {
-        self.offset
+        self.0.offset
     }
 
     #[inline]
     pub fn shape(&self) -> &[usize] {
-        &self.shape
+        &self.0.shape
     }
 
     #[inline]
     pub fn axes(&self) -> &[Axis] {
-        &self.axes
+        &self.0.axes
     }
 
     #[inline]
     pub fn ndim(&self) -> usize {
-        self.shape.len()
+        self.shape().len()
     }
 
     #[inline]
     pub fn size(&self) -> usize {
-        self.size
+        self.0.size
     }
 
     /// Each axis with its length, outermost first.
     #[inline]
     pub fn dimensions(&self) -> impl DoubleEndedIterator<Item = (usize, &Axis)> + ExactSizeIterator {
-        self.shape.iter().copied().zip(&self.axes)
+        self.shape().iter().copied().zip(self.axes())
     }
 
     /// The one stride that steps through all elements in row-major order, if there is one.
     /// Any stride serves for fewer than two elements, and `item` is given then.
     #[inline]
     pub fn flat_stride(&self, item: usize) -> Option<isize> {
-        let mut flat = None;
-        let mut inner_size = 1isize;
-        for (len, axis) in self.dimensions().rev() {
-            let stride = axis.stride()?;
-            if len > 1 && stride != flat.get_or_insert(stride).checked_mul(inner_size)? {
-                return None;
-            }
-            inner_size = inner_size.saturating_mul(len.max(1) as isize);
-        }
-        Some(flat.unwrap_or(item as isize))
+        self.0.flat_stride.map(|stride| if self.size() < 2 { item as isize } else { stride })
     }
 
     #[inline]
@@ -168,19 +164,19 @@ impl Layout {
     /// The bytes that the elements take, if they lie aligned and side by side in row-major order.
     #[inline]
     pub fn contiguous_bytes(&self, item: usize) -> Option<Range<usize>> {
-        let start = self.offset as usize;
-        if self.size == 0 {
+        let start = self.offset() as usize;
+        if self.size() == 0 {
             Some(0..0)
         } else {
-            (is_aligned(self.offset, item) && self.is_contiguous(item))
-                .then(|| start..start + self.size * item)
+            (is_aligned(self.offset(), item) && self.is_contiguous(item))
+                .then(|| start..start + self.size() * item)
         }
     }
 
     /// The lowest and highest offset of a layout that is not empty, unless they overflow.
     #[inline]
     pub fn span(&self) -> Option<(isize, isize)> {
-        self.dimensions().try_fold((self.offset, self.offset), |(low, high), (len, axis)| {
+        self.dimensions().try_fold((self.offset(), self.offset()), |(low, high), (len, axis)| {
             let (least, most) = match axis {
                 Axis::Stride(stride) => {
                     let last = stride.checked_mul(len as isize - 1)?;
@@ -202,18 +198,18 @@ impl Layout {
 
     #[inline]
     pub fn offset_at(&self, index: &[usize]) -> isize {
-        self.offset + self.axes.iter().zip(index).map(|(axis, &index)| axis.offset(index)).sum::<isize>()
+        self.offset() + self.axes().iter().zip(index).map(|(axis, &index)| axis.offset(index)).sum::<isize>()
     }
 
     /// The offset of the element at a row-major position below `size`.
     #[inline]
     pub fn offset_at_flat(&self, mut position: usize) -> isize {
-        let mut offset = self.offset;
+        let mut offset = self.offset();
         for (len, axis) in self.dimensions().skip(1).rev() {
             offset += axis.offset(position % len);
             position /= len;
         }
-        offset + self.axes.first().map_or(0, |outermost| outermost.offset(position))
+        offset + self.axes().first().map_or(0, |outermost| outermost.offset(position))
     }
 
     /// The axes from the one that moves furthest in memory to the one that moves least.
@@ -221,7 +217,7 @@ impl Layout {
         let mut order: Shape = (0..self.ndim()).collect();
         // A list or a broadcast axis says nothing about order, so such layouts keep their own.
         if self.dimensions().all(|(len, axis)| len == 1 || axis.stride().is_some_and(|stride| stride != 0)) {
-            order.sort_by_key(|&axis| std::cmp::Reverse(self.axes[axis].stride().map(isize::unsigned_abs)));
+            order.sort_by_key(|&axis| std::cmp::Reverse(self.axes()[axis].stride().map(isize::unsigned_abs)));
         }
         order
     }

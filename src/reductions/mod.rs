@@ -1,6 +1,7 @@
 //! Reductions of arrays along sets of axes.
 
 mod bincount;
+mod direct;
 mod moments;
 mod positions;
 
@@ -70,7 +71,15 @@ pub fn total_type(dtype: DType) -> DType {
     if dtype.is_integer() { dtype.widest() } else { dtype }
 }
 
+#[inline]
 pub fn reduce(reduction: Reduction, array: &Array, options: &Options) -> Result<Array> {
+    match direct::reduce(reduction, array, options)? {
+        Some(result) => Ok(result),
+        None => reduce_by_plan(reduction, array, options),
+    }
+}
+
+fn reduce_by_plan(reduction: Reduction, array: &Array, options: &Options) -> Result<Array> {
     use Reduction::*;
     let (dtype, nan_wins) = (array.dtype(), options.nan);
     let lanes = match reduction {
@@ -108,6 +117,9 @@ pub fn reduce(reduction: Reduction, array: &Array, options: &Options) -> Result<
 
 /// The sums of the products of two operands cast to `dtype`, in that type.
 pub fn sum_of_products(left: &Operand, right: &Operand, dtype: DType, options: &Options) -> Result<Array> {
+    if let Some(result) = direct::sum_of_products(left, right, dtype, options)? {
+        return Ok(result);
+    }
     let shape = elementwise::result_shape(&[left, right])?;
     let lanes = match left {
         Operand::Array(array) if array.shape() == &shape[..] => {

@@ -50,7 +50,7 @@ impl Picked {
             } else {
                 every_index(array.shape()[other], listed - other)
             };
-            Ok(Subscript::List(Box::new(list?)))
+            Ok(Subscript::List(list?))
         };
         Self::by(array, &(0..listed).map(subscript).collect::<Result<Vec<_>>>()?)
     }
@@ -58,7 +58,7 @@ impl Picked {
     /// Whole slices of `array`, at `indices` along one axis.
     pub fn slices(array: &Array, indices: Array, axis: usize) -> Result<Self> {
         let mut subscripts = vec![Subscript::Range(Range::ALL); axis];
-        subscripts.push(Subscript::List(Box::new(indices)));
+        subscripts.push(Subscript::List(indices));
         Self::by(array, &subscripts)
     }
 

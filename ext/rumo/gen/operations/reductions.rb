@@ -141,8 +141,7 @@ op "sort_index",
    doc: "The flat positions that would sort the array. Equal elements keep their order.",
    example: "Rumo::Int32[[4, 1], [3, 2]].sort_index(axis: 1) # => [[1, 0], [3, 2]]"
 
-op "median",
-   sig: "(#{along}) -> untyped", rust: "sort::median",
+op "median", sig: plain, rust: "sort::median",
    doc: "The middle element, or the mean of the middle two, in the array's own type.",
    example: "Rumo::DFloat[9, 1, 2, 3].median # => 2.5"
 

@@ -4,6 +4,7 @@
 //! workers never call into it. Every block here rests on that.
 #![allow(unsafe_code)]
 
+mod allocator;
 pub mod boundary;
 pub mod exports;
 mod host;

@@ -96,7 +96,7 @@ pub fn put_along_axis(call: &Call) -> Result<Value> {
 
 fn indices(given: Value) -> Result<Array> {
     match index::parse(&[given])?.pop() {
-        Some(Subscript::List(indices)) => Ok(*indices),
+        Some(Subscript::List(indices)) => Ok(indices),
         _ => {
             Err(Error::wrong_type(format!("expected an array of indices, not {}", values::class_name(given))))
         }

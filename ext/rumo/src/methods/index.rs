@@ -158,10 +158,10 @@ fn parse_object(given: Value) -> Result<Subscript> {
     if let Some(object) = NArray::from_value(given) {
         let list =
             if object.dtype() == DType::RObject { operands::cast(&object, DType::Int64)? } else { object };
-        return Ok(Subscript::List(Box::new(list.array())));
+        return Ok(Subscript::List(list.array()));
     }
     if let Some(list) = RArray::from_value(given) {
-        return Ok(Subscript::List(Box::new(parse_list(list)?)));
+        return Ok(Subscript::List(parse_list(list)?));
     }
     if let Some(range) = arguments::range(given)? {
         return Ok(Subscript::Range(range));
