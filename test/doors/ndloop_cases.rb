@@ -37,7 +37,7 @@ class NdloopCases < RumoTest
   end
 
   def test_an_empty_loop_calls_nothing
-    assert_equal [0, 3], Probe.map(DFloat.zeros(0, 3), nil) { flunk }.shape
+    assert_equal [0, 3], Probe.transform(DFloat.zeros(0, 3), nil) { flunk }.shape
   end
 
   def test_an_overwritten_array_is_written_in_order_in_every_layout
@@ -45,7 +45,12 @@ class NdloopCases < RumoTest
       assert_nil Probe.count_into(array)
       assert_cells [*0..5], array
     end
-    assert_cells [0, 1, 2], DFloat.new(3).tap { |array| Probe.count_into(array) }
+  end
+
+  def test_an_overwritten_array_may_be_unallocated
+    Probe.count_into(array = DFloat.new(3))
+
+    assert_cells [0, 1, 2], array
   end
 
   def test_only_the_elements_of_an_overwritten_view_change
@@ -73,7 +78,7 @@ class NdloopCases < RumoTest
   end
 
   def test_objects_from_a_callback_survive_collection
-    words = Probe.map([1, 2, 3], "n") do |number, prefix|
+    words = Probe.transform([1, 2, 3], "n") do |number, prefix|
       GC.respond_to?(:compact) ? GC.compact : GC.start
       "#{prefix}#{number.to_i}"
     end
@@ -83,16 +88,16 @@ class NdloopCases < RumoTest
 
   def test_a_callback_may_free_its_input
     array = DFloat.new(20_000).fill(3)
-    seen = Probe.map(array, nil) { |number| number.tap { DFloat.new(array.free.size).fill(7) if rand < 0.001 } }
+    seen = Probe.transform(array, nil) { |number| number.tap { DFloat.new(array.free.size).fill(7) if rand < 0.001 } }
 
     assert_equal [3.0], seen.to_a.uniq
   end
 
   def test_a_callback_may_raise_or_leave
-    assert_raises(ZeroDivisionError) { Probe.map([1], nil) { 1 / 0 } }
-    assert_raises(ShapeError) { Probe.map([1, 2], nil) { |number| number == 1 ? ShapeError : flunk } }
-    assert_equal :thrown, catch(:out) { Probe.map([1], nil) { throw :out, :thrown } }
-    assert_equal :broken, Probe.map([1], nil) { break :broken }
+    assert_raises(ZeroDivisionError) { Probe.transform([1], nil) { 1 / 0 } }
+    assert_raises(ShapeError) { Probe.transform([1, 2], nil) { |number| number == 1 ? ShapeError : flunk } }
+    assert_equal :thrown, catch(:out) { Probe.transform([1], nil) { throw :out, :thrown } }
+    assert_equal :broken, Probe.transform([1], nil) { break :broken }
   end
 
   # While an address is out, nothing is deferred over the array.
@@ -100,7 +105,7 @@ class NdloopCases < RumoTest
     array = DFloat.ones(1_000_000)
     deferred = (array + 1).explain
     assert_raises(IOError) do
-      Probe.map(array, nil) { raise IOError if (array + 1).explain != deferred }
+      Probe.transform(array, nil) { raise IOError if (array + 1).explain != deferred }
     end
 
     assert_equal deferred, (array + 1).explain

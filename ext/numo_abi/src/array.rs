@@ -7,9 +7,12 @@ use std::sync::atomic::Ordering::Relaxed;
 use magnus::rb_sys::AsRawValue;
 use magnus::{Error, RClass, RModule, RTypedData, Ruby, Value, prelude::*};
 use rb_sys::rb_data_type_t;
+use smallvec::SmallVec;
 
 use crate::boundary::{Result, catching, value};
 use crate::contract::{self, Access, Header, Table};
+
+pub type Shape = SmallVec<[usize; 4]>;
 
 #[repr(transparent)]
 struct DataType(rb_data_type_t);
@@ -78,9 +81,11 @@ impl NArray {
         unsafe { &*self.header }
     }
 
-    pub fn shape(&self) -> Vec<usize> {
+    pub fn shape(&self) -> Shape {
         // SAFETY: the header points at a length for each axis.
-        unsafe { std::slice::from_raw_parts(self.header().shape, self.header().ndim.into()) }.to_vec()
+        Shape::from_slice(unsafe {
+            std::slice::from_raw_parts(self.header().shape, self.header().ndim.into())
+        })
     }
 
     pub fn is_contiguous(&self) -> bool {
@@ -102,7 +107,7 @@ impl NArray {
     }
 }
 
-/// The elements of an array, which stay where they are until this is dropped.
+/// The elements of an array side by side, until this is dropped. It must stay on the stack.
 pub struct Loan(contract::Loan);
 
 impl Loan {
@@ -112,6 +117,11 @@ impl Loan {
 
     pub fn element_size(&self) -> usize {
         self.0.element_size
+    }
+
+    pub fn write_back(&self) -> Result<()> {
+        // SAFETY: the table made this loan, which has not been given back.
+        catching(|| unsafe { (table().write_back)(self.0) })
     }
 }
 

@@ -49,16 +49,19 @@ pub enum Access {
     ReadWrite,
 }
 
-/// An address that is good until its `receipt` is given back.
+/// An array's elements side by side in row-major order, until the loan is given back.
+/// If the array is scattered, they are a copy.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct Loan {
     pub address: *mut u8,
     pub element_size: usize,
+    /// Keeps the elements of an `RObject` alive, so a loan must stay on the stack.
+    pub keeper: VALUE,
     pub receipt: *mut c_void,
 }
 
-/// The functions that take a `VALUE` raise Ruby's exceptions, by a jump over their callers.
+/// All but the first and the last of these may raise Ruby's exceptions, by a jump over their callers.
 #[repr(C)]
 pub struct Table {
     /// Lets arrays pass for objects of a data type that lives as long as the process.
@@ -68,5 +71,7 @@ pub struct Table {
     /// An address that is good for as long as the object that owns the elements lives.
     pub address: unsafe extern "C" fn(array: VALUE, access: Access) -> *mut u8,
     pub lend: unsafe extern "C" fn(array: VALUE, access: Access) -> Loan,
+    /// Stores a copy that was lent for writing into its array.
+    pub write_back: unsafe extern "C" fn(loan: Loan),
     pub give_back: unsafe extern "C" fn(loan: Loan),
 }

@@ -102,7 +102,7 @@ static void yield_one(frame_t *frame) {
   *(VALUE *)at(frame, 1, 0) = result;
 }
 
-static VALUE map(VALUE self, VALUE array, VALUE option) {
+static VALUE transform(VALUE self, VALUE array, VALUE option) {
   input_t inputs[] = {{numo_cDFloat, 0}, {sym_option, 0}};
   output_t outputs[] = {{numo_cRObject, 0, NULL}};
   function_t function = {yield_one, EXTRACT, 2, 1, inputs, outputs};
@@ -133,6 +133,6 @@ void Init_probe(void) {
   DEFINE(add, -2);
   DEFINE(count_into, 1);
   DEFINE(column_sums, 2);
-  DEFINE(map, 2);
+  DEFINE(transform, 2);
   DEFINE(reduce, 1);
 }

@@ -36,7 +36,6 @@ fn run(
     operands.add_outputs(function, &outer_shape, argument)?;
 
     walk::walk(function, context, &operands, &outer_shape)?;
-    operands.iter().try_for_each(Operand::write_back)?;
     results(function, operands.iter().skip(input_count))
 }
 
@@ -54,10 +53,12 @@ fn check_count(function: &Function, count: usize) -> Result<()> {
 
 /// Nil for no output, the output itself for one, and otherwise a list.
 fn results<'a>(function: &Function, outputs: impl Iterator<Item = &'a Operand>) -> Result<Value> {
-    let list = ruby().ary_new();
-    for Operand { original, .. } in outputs {
-        let is_extracted = function.has(EXTRACT) && original.header().ndim == 0;
-        list.push(if is_extracted { original.object.funcall("extract", ())? } else { original.object })?;
+    let mut results = outputs.map(|Operand { array, .. }| {
+        let is_extracted = function.has(EXTRACT) && array.header().ndim == 0;
+        if is_extracted { array.object.funcall("extract", ()) } else { Ok(array.object) }
+    });
+    match function.outputs().len() {
+        0 | 1 => results.next().unwrap_or(Ok(ruby().qnil().as_value())),
+        _ => Ok(ruby().ary_try_from_iter(results)?.as_value()),
     }
-    if list.len() > 1 { Ok(list.as_value()) } else { list.entry(0) }
 }

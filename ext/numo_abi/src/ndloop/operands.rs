@@ -1,11 +1,11 @@
-//! Turning the arguments of a loop into contiguous arrays of the declared types, and making its outputs.
+//! Turning the arguments of a loop into arrays of the declared types, and making its outputs.
 
 use magnus::rb_sys::AsRawValue;
 use magnus::{Error, Fixnum, Symbol, Value, prelude::*};
 
 use super::MAX_ARGUMENTS;
 use super::structs::{Function, INPLACE, Input, Output};
-use crate::array::{NArray, class_of, is_array_class};
+use crate::array::{NArray, Shape, class_of, is_array_class};
 use crate::boundary::{Result, ruby, unsupported, value};
 use crate::contract::Access;
 use crate::functions::lengths;
@@ -13,39 +13,21 @@ use crate::globals::{nary_eDimensionError, nary_eShapeError, sym_init, sym_loop_
 
 #[derive(Clone, Copy)]
 pub struct Operand {
-    /// What the callback works on: the original, or a contiguous copy of it.
     pub array: NArray,
-    pub original: NArray,
     pub access: Access,
     core_ndim: usize,
 }
 
 impl Operand {
-    fn new(original: NArray, access: Access, core_ndim: usize) -> Result<Self> {
-        let array = if original.is_contiguous() {
-            original
-        } else {
-            NArray::from_value(original.object.funcall("dup", ())?)?
-        };
-        Ok(Self { array, original, access, core_ndim })
-    }
-
     /// The lengths of the axes that are looped over, and of the core.
-    pub fn shapes(&self) -> Result<(Vec<usize>, Vec<usize>)> {
-        let mut outer = self.array.shape();
-        let (needed, given) = (self.core_ndim, outer.len());
+    pub fn shapes(&self) -> Result<(Shape, Shape)> {
+        let shape = self.array.shape();
+        let (needed, given) = (self.core_ndim, shape.len());
         let outer_ndim = given.checked_sub(needed).ok_or_else(|| {
             nary_eDimensionError.error(format!("needs an array of at least {needed} dimensions, not {given}"))
         })?;
-        let core = outer.split_off(outer_ndim);
-        Ok((outer, core))
-    }
-
-    pub fn write_back(&self) -> Result<()> {
-        if self.access != Access::Read && self.array.object.as_raw() != self.original.object.as_raw() {
-            self.original.object.funcall::<_, _, Value>("store", (self.array.object,))?;
-        }
-        Ok(())
+        let (outer, core) = shape.split_at(outer_ndim);
+        Ok((Shape::from_slice(outer), Shape::from_slice(core)))
     }
 }
 
@@ -82,7 +64,8 @@ impl Operands {
         let is_overwritten = input.role == ruby().qtrue().as_value().as_raw();
         let needs_cast = role.to_bool() && !is_overwritten && input.role != class_of(given).as_raw();
         let array = NArray::from_value(if needs_cast { role.funcall("cast", (given,))? } else { given })?;
-        self.push(Operand::new(array, if is_overwritten { Access::Write } else { Access::Read }, core_ndim)?);
+        let access = if is_overwritten { Access::Write } else { Access::Read };
+        self.push(Operand { array, access, core_ndim });
         Ok(())
     }
 
@@ -96,8 +79,8 @@ impl Operands {
     }
 
     /// The shape that the axes before each core broadcast to.
-    pub fn outer_shape(&self) -> Result<Vec<usize>> {
-        self.iter().try_fold(Vec::new(), |so_far, operand| broadcast(&so_far, &operand.shapes()?.0))
+    pub fn outer_shape(&self) -> Result<Shape> {
+        self.iter().try_fold(Shape::new(), |so_far, operand| broadcast(&so_far, &operand.shapes()?.0))
     }
 
     pub fn add_outputs(
@@ -109,28 +92,28 @@ impl Operands {
         for (number, output) in function.outputs().iter().enumerate() {
             // SAFETY: the extension gives a length for each axis that it declares.
             let core_shape = unsafe { lengths(output.core_ndim, output.core_shape) }?;
-            let shape = [outer_shape, core_shape].concat();
+            let shape: Shape = outer_shape.iter().chain(core_shape).copied().collect();
             let class = output_class(function, output, &argument)?;
             let reused = self.inplace_input(class, &shape).filter(|_| number == 0 && function.has(INPLACE));
-            let operand = match reused {
-                Some(input) => Operand { access: Access::ReadWrite, core_ndim: core_shape.len(), ..input },
-                None => Operand::new(NArray::unallocated(class, &shape)?, Access::Write, core_shape.len())?,
+            let (array, access) = match reused {
+                Some(input) => (input, Access::ReadWrite),
+                None => (NArray::unallocated(class, &shape)?, Access::Write),
             };
             let is_first_value =
                 |input: &Input| sym_init.is(input.role) && input.core_ndim as usize == number;
             if let Some(index) = function.inputs().iter().position(is_first_value) {
-                operand.array.object.funcall::<_, _, Value>("store", (argument(index)?,))?;
+                array.object.funcall::<_, _, Value>("store", (argument(index)?,))?;
             }
-            self.push(operand);
+            self.push(Operand { array, access, core_ndim: core_shape.len() });
         }
         Ok(())
     }
 
-    fn inplace_input(&self, class: Value, shape: &[usize]) -> Option<Operand> {
-        self.iter().copied().find(|Operand { original, .. }| {
-            original.is_inplace()
-                && class_of(original.object).as_raw() == class.as_raw()
-                && original.shape() == shape
+    fn inplace_input(&self, class: Value, shape: &[usize]) -> Option<NArray> {
+        self.iter().map(|operand| operand.array).find(|array| {
+            array.is_inplace()
+                && class_of(array.object).as_raw() == class.as_raw()
+                && *array.shape() == *shape
         })
     }
 }
@@ -156,9 +139,9 @@ fn output_class(
     }
 }
 
-fn broadcast(left: &[usize], right: &[usize]) -> Result<Vec<usize>> {
-    let (mut shape, shorter) =
-        if left.len() > right.len() { (left.to_vec(), right) } else { (right.to_vec(), left) };
+fn broadcast(left: &[usize], right: &[usize]) -> Result<Shape> {
+    let (longer, shorter) = if left.len() > right.len() { (left, right) } else { (right, left) };
+    let mut shape = Shape::from_slice(longer);
     for (len, &other) in shape.iter_mut().rev().zip(shorter.iter().rev()) {
         if *len == 1 {
             *len = other;

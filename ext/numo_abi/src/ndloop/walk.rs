@@ -5,11 +5,12 @@ use std::ptr::null;
 
 use magnus::rb_sys::AsRawValue;
 use magnus::{Error, ExceptionClass, TryConvert, prelude::*};
+use smallvec::{SmallVec, smallvec};
 
 use super::MAX_ARGUMENTS;
 use super::operands::{Operand, Operands};
 use super::structs::{Argument, Cursor, Frame, Function, HAS_LOOP};
-use crate::array::Loan;
+use crate::array::{Loan, Shape};
 use crate::boundary::{Result, catching, ruby, value};
 use crate::globals::nary_eShapeError;
 
@@ -17,9 +18,9 @@ use crate::globals::nary_eShapeError;
 struct Track {
     loan: Loan,
     /// The bytes between neighbours along each outer axis; zero where the operand is broadcast.
-    strides: Vec<isize>,
-    core_shape: Vec<usize>,
-    cursors: Vec<Cursor>,
+    strides: SmallVec<[isize; 4]>,
+    core_shape: Shape,
+    cursors: SmallVec<[Cursor; 3]>,
 }
 
 impl Track {
@@ -29,19 +30,19 @@ impl Track {
         // Casting and allocating run Ruby code, which may have changed an operand since it was checked.
         let fits =
             own_shape.iter().rev().zip(outer_shape.iter().rev()).all(|(&own, &len)| own == len || own == 1);
-        if !fits || own_shape.len() > outer_shape.len() || !operand.array.is_contiguous() {
+        if !fits || own_shape.len() > outer_shape.len() {
             return Err(
                 nary_eShapeError.error("an array changed while a C extension was preparing its loop".into())
             );
         }
 
         let mut step = loan.element_size() as isize;
-        let mut cursors = vec![cursor(0)];
+        let mut cursors: SmallVec<_> = smallvec![cursor(0)];
         for &len in core_shape.iter().rev() {
             cursors.insert(0, cursor(step));
             step *= len as isize;
         }
-        let mut strides = vec![0; outer_shape.len()];
+        let mut strides: SmallVec<_> = smallvec![0; outer_shape.len()];
         for (stride, &len) in strides.iter_mut().rev().zip(own_shape.iter().rev()) {
             *stride = if len == 1 { 0 } else { step };
             step *= len as isize;
@@ -60,8 +61,9 @@ impl Track {
         }
     }
 
-    fn position_at(&self, index: &[usize]) -> isize {
-        index.iter().zip(&self.strides).map(|(&index, stride)| index as isize * stride).sum()
+    fn move_to(&mut self, index: &[usize]) {
+        self.cursors[0].position =
+            index.iter().zip(&self.strides).map(|(&index, stride)| index as isize * stride).sum();
     }
 }
 
@@ -70,7 +72,7 @@ fn cursor(step: isize) -> Cursor {
 }
 
 /// Takes as many last axes off `shape` as one step can cover in every operand, and makes them a core.
-fn take_run(shape: &mut Vec<usize>, tracks: &mut [Track]) -> usize {
+fn take_run(shape: &mut Shape, tracks: &mut [Track]) -> usize {
     let mut run = 1;
     while let Some(&len) = shape.last() {
         let axis = shape.len() - 1;
@@ -102,38 +104,42 @@ pub fn walk(
     operands: &Operands,
     outer_shape: &[usize],
 ) -> Result<()> {
-    let mut tracks =
-        operands.iter().map(|operand| Track::new(operand, outer_shape)).collect::<Result<Vec<_>>>()?;
+    // This never outgrows the stack.
+    let mut tracks = SmallVec::<[Track; MAX_ARGUMENTS]>::new();
+    for operand in operands.iter() {
+        tracks.push(Track::new(operand, outer_shape)?);
+    }
     if outer_shape.contains(&0) {
         return Ok(());
     }
-    let mut shape = outer_shape.to_vec();
+    let mut shape = Shape::from_slice(outer_shape);
     let core_ndim = tracks.iter().map(|track| track.core_shape.len()).max().unwrap_or(0);
     let takes_runs = function.has(HAS_LOOP) && core_ndim == 0;
-    let lengths = if takes_runs { vec![take_run(&mut shape, &mut tracks)] } else { vec![1; core_ndim + 1] };
+    let mut lengths = Shape::from_elem(1, core_ndim + 1);
+    if takes_runs {
+        lengths[0] = take_run(&mut shape, &mut tracks);
+    }
 
     // SAFETY: all-zero is a valid value of this C struct.
     let mut arguments: [Argument; MAX_ARGUMENTS] = unsafe { std::mem::zeroed() };
-    for ((argument, track), operand) in arguments.iter_mut().zip(&mut tracks).zip(operands.iter()) {
-        *argument = track.argument(operand);
-    }
     let mut frame = Frame {
         argument_count: tracks.len() as c_int,
         ndim: if takes_runs { 1 } else { core_ndim as c_int },
         lengths: lengths.as_ptr(),
-        arguments: arguments.as_ptr(),
+        arguments: null(),
         option: operands.option.as_raw(),
         context,
         failure: ruby().qfalse().as_value().as_raw(),
     };
 
-    let mut index = vec![0; shape.len()];
+    let mut index = Shape::from_elem(0, shape.len());
     catching(|| {
         loop {
-            for (argument, track) in arguments.iter().zip(&tracks) {
-                // SAFETY: every track has a first cursor, which nothing else refers to between calls.
-                unsafe { (*argument.cursors).position = track.position_at(&index) };
+            for ((argument, track), operand) in arguments.iter_mut().zip(&mut tracks).zip(operands.iter()) {
+                track.move_to(&index);
+                *argument = track.argument(operand);
             }
+            frame.arguments = arguments.as_ptr();
             // SAFETY: the frame describes memory that the loans keep in place.
             unsafe { (function.callback)(&raw mut frame) };
             if value(frame.failure).to_bool() || !advance(&mut index, &shape) {
@@ -143,6 +149,6 @@ pub fn walk(
     })?;
     match Some(value(frame.failure)).filter(|failure| failure.to_bool()) {
         Some(class) => Err(Error::new(ExceptionClass::try_convert(class)?, "error in NArray operation")),
-        None => Ok(()),
+        None => tracks.iter().try_for_each(|track| track.loan.write_back()),
     }
 }

@@ -19,11 +19,12 @@ use rumo_core::types::DType;
 
 use super::boundary::guarded;
 use super::narray::{NArray, set_parent_type};
+use super::values::nil;
 use crate::error::{Error, Result};
-use crate::{arguments, classes};
+use crate::{arguments, classes, operands};
 use contract::{Access, Loan, Table};
 
-static TABLE: Table = Table { set_parent_type, new_array, address, lend, give_back };
+static TABLE: Table = Table { set_parent_type, new_array, address, lend, write_back, give_back };
 
 /// Keeps elements where they are, and unread by pending results, for as long as C code has their address.
 pub struct Hold {
@@ -33,17 +34,7 @@ pub struct Hold {
 }
 
 impl Hold {
-    /// The hold, and the address to hand out.
-    fn take(object: &NArray, access: Access) -> Result<(Self, *mut u8)> {
-        if object.dtype() == DType::Bit {
-            let message = "a C extension cannot have a pointer into a Bit array, which Rumo does not pack: \
-                           cast it to UInt8 first";
-            return Err(Error::wrong_type(message));
-        }
-        if access == Access::Write && !object.array().storage().is_allocated() {
-            object.value().funcall::<_, _, Value>("allocate", ())?;
-        }
-        let array = if access == Access::Read { object.array() } else { object.writable()? };
+    fn take(array: &Array, access: Access) -> Result<Self> {
         let hold = match array.storage().write() {
             Ok(writing) => Self { buffer: writing.buffer().clone(), _writing: Some(writing) },
             Err(Core::ReadOnly) if access == Access::Read => {
@@ -51,21 +42,51 @@ impl Hold {
             }
             Err(error) => return Err(error.into()),
         };
-        // Finishing pending work lets other threads run, and the caller goes by the header as it is now.
-        let now = object.array();
-        if !Arc::ptr_eq(now.storage(), array.storage()) {
-            return Err(Error::runtime(
-                "the array was replaced while a C extension was asking for its address",
-            ));
-        }
-        View::new(now.dtype(), now.layout().clone(), hold.buffer.clone())?;
-        let address = hold.buffer.as_ptr().wrapping_offset(object.origin_offset());
-        Ok((hold, address))
+        // C code trusts the layout, which making a view checks against the buffer.
+        View::new(array.dtype(), array.layout().clone(), hold.buffer.clone())?;
+        Ok(hold)
+    }
+
+    fn address_at(&self, offset: isize) -> *mut u8 {
+        self.buffer.as_ptr().wrapping_offset(offset)
     }
 
     pub fn is_on_same_buffer(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.buffer, &other.buffer)
     }
+}
+
+/// What a loan's receipt points at.
+struct Receipt {
+    _hold: Hold,
+    /// A scattered array that was lent for writing, and the copy that stands in for it.
+    unsaved: Option<(Array, Array)>,
+}
+
+/// The object's array, if C code may have such access to it.
+fn accessible(object: &NArray, access: Access) -> Result<Array> {
+    if object.dtype() == DType::Bit {
+        let message = "a C extension cannot have a pointer into a Bit array, which Rumo does not pack: \
+                       cast it to UInt8 first";
+        return Err(Error::wrong_type(message));
+    }
+    let array = if access == Access::Read { object.array() } else { object.writable()? };
+    if access == Access::Write && !array.storage().is_allocated() {
+        match array.dtype() {
+            DType::RObject => operands::fill(&array, nil())?,
+            dtype => array.take_over(Array::zeros(dtype, array.shape())?.view()?)?,
+        }
+    }
+    Ok(array)
+}
+
+/// Finishing pending work lets other threads run, and C code goes by the header as it is afterwards.
+fn check_unchanged(object: &NArray, array: &Array) -> Result<()> {
+    let now = object.array();
+    if Arc::ptr_eq(now.storage(), array.storage()) && now.shape() == array.shape() {
+        return Ok(());
+    }
+    Err(Error::runtime("the array changed while a C extension was asking for its address"))
 }
 
 /// # Safety
@@ -85,33 +106,51 @@ unsafe extern "C" fn new_array(class: VALUE, ndim: usize, shape: *const usize) -
     })
 }
 
-unsafe extern "C" fn address(array: VALUE, access: Access) -> *mut u8 {
+unsafe extern "C" fn address(object: VALUE, access: Access) -> *mut u8 {
     guarded(|| {
         // SAFETY: the other library passes an object.
-        let object = unsafe { narray(array) }?;
-        let (hold, address) = Hold::take(&object, access)?;
+        let object = unsafe { narray(object) }?;
+        let array = accessible(&object, access)?;
+        let hold = Hold::take(&array, access)?;
+        check_unchanged(&object, &array)?;
+        let address = hold.address_at(object.origin_offset());
         object.keep_hold(hold);
         object.publish_address(address);
         Ok(address)
     })
 }
 
-unsafe extern "C" fn lend(array: VALUE, access: Access) -> Loan {
+unsafe extern "C" fn lend(object: VALUE, access: Access) -> Loan {
     guarded(|| {
         // SAFETY: the other library passes an object.
-        let object = unsafe { narray(array) }?;
-        let (hold, address) = Hold::take(&object, access)?;
-        Ok(Loan {
-            address,
-            element_size: object.dtype().size(),
-            receipt: Box::into_raw(Box::new(hold)).cast(),
-        })
+        let object = unsafe { narray(object) }?;
+        let array = accessible(&object, access)?;
+        let copy = if array.is_contiguous() { None } else { Some(array.copy()?) };
+        let keeper = match &copy {
+            Some(copy) if copy.dtype() == DType::RObject => NArray::new(copy.clone()).value(),
+            _ => object.value(),
+        };
+        let lent = copy.as_ref().unwrap_or(&array);
+        let hold = Hold::take(lent, access)?;
+        check_unchanged(&object, &array)?;
+        let (address, element_size) = (hold.address_at(lent.layout().offset()), lent.dtype().size());
+        let unsaved = copy.filter(|_| access != Access::Read).map(|copy| (array, copy));
+        let receipt = Box::into_raw(Box::new(Receipt { _hold: hold, unsaved })).cast();
+        Ok(Loan { address, element_size, keeper: keeper.as_raw(), receipt })
     })
+}
+
+unsafe extern "C" fn write_back(loan: Loan) {
+    // SAFETY: the other library passes a loan that it has not given back.
+    let receipt = unsafe { &*loan.receipt.cast::<Receipt>() };
+    if let Some((array, copy)) = &receipt.unsaved {
+        guarded(|| Ok(array.store_array(copy)?));
+    }
 }
 
 unsafe extern "C" fn give_back(loan: Loan) {
     // SAFETY: the other library gives each loan back once.
-    drop(unsafe { Box::from_raw(loan.receipt.cast::<Hold>()) });
+    drop(unsafe { Box::from_raw(loan.receipt.cast::<Receipt>()) });
 }
 
 pub fn register(ruby: &Ruby) -> Result<(), magnus::Error> {
