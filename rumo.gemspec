@@ -13,7 +13,7 @@ Gem::Specification.new do |spec|
   spec.metadata["rubygems_mfa_required"] = "true"
 
   spec.required_ruby_version = ">= 3.1"
-  spec.requirements = ["Rust (cargo)", "libclang"]
+  spec.requirements = ["Rust (cargo)", "libclang", "a C compiler"]
   spec.extensions = ["ext/rumo/extconf.rb"]
   spec.files = Dir.glob(
     %w[

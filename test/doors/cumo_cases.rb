@@ -13,9 +13,16 @@ class CumoCases < RumoTest
       Cumo.public_send(switch)
 
       assert_equal enabled, Cumo.compatible_mode_enabled?
-      assert_equal [10, 10, 3, 5], [array.sum, array.sum.extract_cpu, array.aref_cpu(1, 0), array.class.cast(5).extract_cpu]
+      assert_equal [10, 10], [array.sum, array.sum.extract_cpu]
+      assert_equal [3, 5], [array.aref_cpu(1, 0), Cumo::Int8.cast(5).extract_cpu]
       assert_equal [3, 1], [(array > 1).count_true_cpu, (array > 1).count_false_cpu]
     end
+  end
+
+  def test_free_tells_whether_it_freed_anything
+    array = Cumo::DFloat[1, 2]
+
+    assert_equal [false, true, false], [array.view.free, array.free, array.free]
   end
 
   def test_gemm_scales_and_adds
