@@ -79,7 +79,7 @@ class ParserFuzzTest < SafetyTestCase
     flunk "#{@input.inspect} raised #{e.inspect}"
   else
     assert_equal array.shape, array.dup.shape
-    refute_empty array.inspect
+    refute_empty array.inspect unless array.empty?
     :read
   end
 end

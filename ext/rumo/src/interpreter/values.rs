@@ -136,17 +136,19 @@ pub fn push(list: RArray, element: Value) {
     unsafe { rb_sys::rb_ary_push(list.as_raw(), element.as_raw()) };
 }
 
-/// A new binary String of `len` bytes, all of which `fill` writes.
-pub fn binary_string(len: usize, fill: impl FnOnce(&mut [u8])) -> Result<RString> {
+/// A new binary String with these bytes, which are copied a piece at a time so as to answer interrupts.
+pub fn binary_string(bytes: &[u8]) -> Result<RString> {
+    const PIECE: usize = 4 << 20;
     // SAFETY: what it raises is caught.
-    let string = protected(|| unsafe { rb_sys::rb_str_new(std::ptr::null(), len as c_long) })?;
-    // SAFETY: the String is new and `len` bytes long, and they are zeroed before they are borrowed.
-    fill(unsafe {
-        let bytes = rb_sys::RSTRING_PTR(string.as_raw()).cast_mut().cast::<u8>();
-        bytes.write_bytes(0, len);
-        std::slice::from_raw_parts_mut(bytes, len)
-    });
-    Ok(RString::try_convert(string)?)
+    let string =
+        RString::try_convert(protected(|| unsafe { rb_sys::rb_str_buf_new(bytes.len() as c_long) })?)?;
+    for (number, piece) in bytes.chunks(PIECE).enumerate() {
+        if number > 0 {
+            rumo_core::threads::checkpoint()?;
+        }
+        string.cat(piece);
+    }
+    Ok(string)
 }
 
 /// Runs `read` on the bytes that a String has now, whatever other code does to it meanwhile.

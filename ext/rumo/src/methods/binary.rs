@@ -26,8 +26,7 @@ pub fn to_binary(call: &Call) -> Result<Value> {
 
 fn packed(array: &Array) -> Result<RString> {
     let view = bytes::pack(array)?;
-    let packed = view.bytes().unwrap_or_default();
-    values::binary_string(packed.len(), |out| out.copy_from_slice(packed))
+    values::binary_string(view.bytes().unwrap_or_default())
 }
 
 fn unpacked(dtype: DType, shape: &[usize], string: RString, skip: usize) -> Result<View> {
