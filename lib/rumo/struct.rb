@@ -46,7 +46,8 @@ module Rumo
     def to_a = Lists.dump(self)
 
     def inspect
-      records = RObject.new(shape).store(Lists.nest(Lists.describe(self), shape))
+      records = RObject.new(shape)
+      records.store(Lists.nest(Lists.describe(self), shape)) unless empty?
       "#{self.class}#{records.inspect.delete_prefix(RObject.name).delete('"\\')}"
     end
 

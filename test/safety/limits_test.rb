@@ -39,6 +39,17 @@ class LimitsTest < SafetyTestCase
                     ArgumentError => [-> { Rumo::DFloat.cast(0..INFINITY) }]
   end
 
+  def test_vast_empty_arrays_and_endless_joins_take_no_time
+    isolated do
+      vast = Rumo::DFloat.new(0, 2**62, 2**62)
+
+      assert_equal [vast.shape] * 2, [vast.triu.shape, vast.tril.shape]
+      assert_equal [[0], [0, 2**62, 1]], [vast.reshape(0).shape, vast.diff((2**62) - 1).shape]
+      assert_match(/empty/, Rumo::Struct.new { int8 :tag }.new(2**40, 0).inspect)
+      assert_raises(ArgumentError) { Rumo::DFloat.hstack(0..) }
+    end
+  end
+
   def test_threads
     assert_refusals ArgumentError => [-> { Rumo.threads = 0 }, -> { Rumo.threads = 1025 }]
   end

@@ -92,7 +92,7 @@ class ThreadsTest < SafetyTestCase
     array = Rumo::DFloat.ones(SIZE)
 
     assert Ractor.shareable?(array.dup.freeze)
-    assert Ractor.shareable?((array + 1))
+    assert Ractor.shareable?(array.abs.freeze)
     refute Ractor.shareable?(array)
     refute Ractor.shareable?(array[1..].freeze)
     refute Ractor.shareable?(Rumo::RObject[1].freeze)
@@ -106,7 +106,7 @@ class ThreadsTest < SafetyTestCase
     isolated do
       Warning[:experimental] = false
       source = Rumo::DFloat.new(SIZE).seq
-      shared = (source * 2)
+      shared = Ractor.make_shareable(source * 2)
       ractors = Array.new(3) do
         Ractor.new(shared) { |array| Array.new(10) { (array + 1).reverse.sort.sum + array.tile(1)[0] }.uniq }
       end

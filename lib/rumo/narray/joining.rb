@@ -59,7 +59,12 @@ module Rumo
       private
 
       # An array of another type is left as it is, since joining converts it without a further pass.
-      def cast_each(arrays) = arrays.map { |source| source.is_a?(NArray) ? source : cast(source) }
+      def cast_each(arrays)
+        endless = arrays.respond_to?(:size) && arrays.size == Float::INFINITY
+        raise ArgumentError, "cannot join an endless sequence" if endless
+
+        arrays.map { |source| source.is_a?(NArray) ? source : cast(source) }
+      end
 
       # A piece that does not reach `axis` becomes one layer along it.
       def stack_on_new_axis(arrays, axis)

@@ -11,6 +11,7 @@ module Rumo
       length = shape[axis]
       raise ShapeError, "#{length} elements have no difference of order #{order}" unless order.between?(0, length - 1)
       return dup if order.zero?
+      return Axes.take(self, axis, order..).dup if empty?
 
       order.times.inject(self) { |values, _| Axes.take(values, axis, 1..) - Axes.take(values, axis, 0...-1) }
     end

@@ -42,6 +42,8 @@ module Rumo
     def triu!(offset = 0)
       rows, columns = matrix_shape
       offset = offset.to_int.clamp(-rows, columns)
+      return self if empty?
+
       first_blank_row = (columns - offset).clamp(0, rows)
       clear_block(first_blank_row...rows, true)
       ([1 - offset, 0].max...first_blank_row).each { |row| clear_block(row..row, 0...(row + offset)) }
@@ -51,6 +53,8 @@ module Rumo
     def tril!(offset = 0)
       rows, columns = matrix_shape
       offset = offset.to_int.clamp(-rows, columns)
+      return self if empty?
+
       blank_rows = [-offset, 0].max
       clear_block(0...blank_rows, true)
       (blank_rows...[columns - offset - 1, rows].min).each { |row| clear_block(row..row, (row + offset + 1)..) }

@@ -66,7 +66,7 @@ module Rumo
     # As in a comparison, Ruby's floats take the precision of a float array.
     def as_candidates(given)
       return given if given.is_a?(NArray)
-      return RObject.cast(given.is_a?(Enumerable) ? given.to_a : [given]) if is_a?(RObject)
+      return RObject.cast(given.is_a?(Enumerable) ? given : [given]) if is_a?(RObject)
 
       candidates = NArray.cast(given)
       candidates.is_a?(DFloat) && respond_to?(:isnan) ? self.class.cast(candidates) : candidates
