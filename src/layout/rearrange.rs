@@ -121,7 +121,9 @@ impl Layout {
                 self.shape()
             )));
         }
-        self.flat_stride(item).map(|stride| Self::ladder(self.offset(), shape, stride)).transpose()
+        // The strides of a vast empty layout may have overflowed, and any serve it.
+        let stride = if self.size() == 0 { Some(item as isize) } else { self.flat_stride(item) };
+        stride.map(|stride| Self::ladder(self.offset(), shape, stride)).transpose()
     }
 
     /// One axis over all elements: a stride where that is possible, and otherwise a list.

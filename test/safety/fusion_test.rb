@@ -41,7 +41,7 @@ class FusionTest < SafetyTestCase
   end
 
   def test_a_result_is_fused_into_its_first_use_and_kept_at_its_second
-    wave = Rumo::NMath.sin(@matrix)
+    wave = Rumo::NMath.sin(Rumo::DFloat.new(50_000).seq)
     first = wave.sum
 
     assert_pending wave
