@@ -36,8 +36,6 @@ module Rumo
       read_csv(text, columns: columns && Array(columns), missing: Array(missing).map(&:to_s), **options)
     end
 
-    private :read_npy, :read_npy_file, :map_npy, :write_npy, :read_npz, :write_npz, :read_csv, :write_csv
-
     private
 
     def save_archive(target, arrays, compress:)

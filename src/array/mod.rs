@@ -1,13 +1,14 @@
 //! An array: a type, a layout and shared storage.
 
 mod operand;
+mod small;
 mod storage;
 mod write;
 
-use std::ops::Range;
 use std::sync::Arc;
 
 pub use operand::{Operand, Reader};
+pub(crate) use small::Elements;
 pub use storage::{Storage, Writing};
 
 use crate::error::{Error, Result};
@@ -18,7 +19,7 @@ use crate::memory::{Buffer, Scratch};
 use crate::types::{DType, Element, Kind, Scalar};
 use storage::Content;
 
-/// Up to this size a contiguous copy is not worth a plan.
+/// Up to this size a copy may not be worth a plan.
 const SMALL_BYTES: usize = 64 * 1024;
 
 /// Cloning gives another view of the same elements.
@@ -186,13 +187,6 @@ impl Array {
         }
     }
 
-    /// The buffer of a contiguous array, and where in it the elements lie.
-    #[inline]
-    pub(crate) fn contiguous_bytes(&self) -> Result<Option<(Arc<Buffer>, Range<usize>)>> {
-        let Some(range) = self.layout.contiguous_bytes(self.dtype.size()) else { return Ok(None) };
-        Ok(Some((self.storage.read()?, range)))
-    }
-
     /// The element at an offset that the layout gave.
     #[inline]
     pub fn get(&self, offset: isize) -> Result<Scalar> {
@@ -239,14 +233,10 @@ impl Array {
             let bytes = self.as_bytes()?.copy()?;
             return Ok(bytes.reinterpreted(dtype, Layout::contiguous(self.shape(), dtype.size())?));
         }
-        let len = self.size() * dtype.size();
-        if dtype == self.dtype
-            && len <= SMALL_BYTES
-            && let Some((source, range)) = self.contiguous_bytes()?
+        if (1..=SMALL_BYTES / dtype.size().max(1)).contains(&self.size())
+            && let Some(elements) = self.elements(self, dtype)?
         {
-            let mut buffer = Buffer::new(len)?;
-            buffer.bytes_mut().copy_from_slice(&source.bytes()[range]);
-            return Self::shaped_like(self, dtype, buffer);
+            return Self::shaped_like(self, dtype, elements.into_buffer()?);
         }
         Ok(Self::from_view(self.expr()?.cast(dtype)?.evaluate(self.shape())?))
     }

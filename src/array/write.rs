@@ -1,6 +1,6 @@
 //! Writing into an existing array.
 
-use super::{Array, Operand};
+use super::{Array, Elements, Operand};
 use crate::error::{Error, Result};
 use crate::execution::{self, View};
 use crate::graph::Expr;
@@ -18,6 +18,9 @@ impl Array {
     pub fn store(&self, source: &Operand) -> Result<()> {
         match source {
             Operand::Array(array) => self.store_array(array),
+            Operand::Scalar(value) if self.is_small_and_ready() => {
+                self.put(Elements::Single(Cell::new(self.dtype, *value)))
+            }
             Operand::Scalar(value) => self.store_expr(&Expr::constant(self.dtype, *value)),
         }
     }
@@ -25,6 +28,11 @@ impl Array {
     pub fn store_array(&self, source: &Self) -> Result<()> {
         if !source.dtype.casts_to(self.dtype) {
             return Err(Error::Cast { from: source.dtype, to: self.dtype });
+        }
+        if self.is_small_and_ready()
+            && let Some(elements) = source.elements(self, self.dtype)?
+        {
+            return self.put(elements);
         }
         let extra = source.ndim().saturating_sub(self.ndim());
         let (leading, shape) = source.shape().split_at(extra);

@@ -1,54 +1,45 @@
 //! Small arrays skip the planning, and go straight to the kernel.
 
-use std::ops::Range;
-use std::sync::Arc;
-
 use super::checks;
-use crate::array::{Array, Operand};
+use crate::array::{Array, Elements, Operand};
 use crate::error::Result;
 use crate::graph;
 use crate::kernels::{self, Op};
 use crate::memory::Buffer;
-use crate::types::{Cell, DType};
+use crate::types::{Cell, DType, Scalar};
 
 /// Up to here a plan could not use a second thread either.
-const MOST_WORK: usize = 128 * 1024;
+const MOST_WORK: usize = 32 * 1024;
 
-enum Held {
-    Elements(Arc<Buffer>, Range<usize>),
-    Single(Cell),
-    Nothing,
-}
-
-impl Held {
-    #[inline]
-    fn bytes(&self) -> &[u8] {
-        match self {
-            Self::Elements(buffer, range) => &buffer.bytes()[range.clone()],
-            Self::Single(cell) => cell.bytes(),
-            Self::Nothing => &[],
-        }
-    }
-}
-
-/// The result, if the operands are numbers and contiguous arrays of one shape that need no cast or check.
+/// The result, if one operand has its shape and the operation is a single kernel with nothing to check.
 #[inline]
-pub fn apply(op: Op, dtype: DType, operands: &[&Operand]) -> Result<Option<Array>> {
+pub fn apply(op: Op, dtype: DType, operands: &[&Operand], into: Option<&Array>) -> Result<Option<Array>> {
+    let (op, operands) = match operands {
+        [_, Operand::Scalar(Scalar::Int(2))] if op == Op::Pow => (Op::Square, &operands[..1]),
+        _ => (op, operands),
+    };
     let model = match operands {
-        [Operand::Array(one), Operand::Array(other)] if other.ndim() > one.ndim() => other,
+        [Operand::Array(one), Operand::Array(other)]
+            if (other.size(), other.ndim()) > (one.size(), one.ndim()) =>
+        {
+            other
+        }
         [Operand::Array(model), ..] | [_, Operand::Array(model)] => model,
         _ => return Ok(None),
     };
     let size = model.size();
-    let is_small = size > 0 && size.saturating_mul(op.cost(dtype)) <= MOST_WORK && !graph::should_defer(size);
-    if !is_small || op == Op::Pow || checks::is_needed(op, dtype) {
+    let is_small = match into {
+        Some(destination) => destination.is_small_and_ready(),
+        None => size > 0 && size.saturating_mul(op.cost(dtype)) <= MOST_WORK && !graph::should_defer(size),
+    };
+    if !is_small || op == Op::Pow || (checks::is_needed(op, dtype) && !is_safe_divisor(operands, dtype)) {
         return Ok(None);
     }
 
-    let Some(first) = hold(operands[0], op, dtype, model)? else { return Ok(None) };
+    let Some(first) = elements(operands[0], op, dtype, model)? else { return Ok(None) };
     let second = match operands.get(1) {
-        Some(operand) => hold(operand, op, dtype, model)?,
-        None => Some(Held::Nothing),
+        Some(operand) => elements(operand, op, dtype, model)?,
+        None => Some(Elements::Single(Cell::zero(DType::Bit))),
     };
     let Some(second) = second else { return Ok(None) };
 
@@ -57,22 +48,26 @@ pub fn apply(op: Op, dtype: DType, operands: &[&Operand]) -> Result<Option<Array
     if !kernels::run(op, dtype, [first.bytes(), second.bytes(), &[]], result.bytes_mut()) {
         return Ok(None);
     }
-    Array::shaped_like(model, result_type, result).map(Some)
+    match into {
+        Some(destination) => destination.put(Elements::Copied(result)).map(|()| Some(destination.clone())),
+        None => Array::shaped_like(model, result_type, result).map(Some),
+    }
 }
 
+fn is_safe_divisor(operands: &[&Operand], dtype: DType) -> bool {
+    matches!(operands, [_, Operand::Scalar(divisor)] if Cell::new(dtype, *divisor).value().is_nonzero())
+}
+
+/// None also where a cast would make a comparison of integers inexact.
 #[inline(always)]
-fn hold(operand: &Operand, op: Op, dtype: DType, model: &Array) -> Result<Option<Held>> {
-    Ok(match operand {
+fn elements(operand: &Operand, op: Op, dtype: DType, model: &Array) -> Result<Option<Elements>> {
+    match operand {
         Operand::Scalar(value) => {
             let cell = Cell::new(dtype, *value);
-            let is_inexact_comparison = op.is_comparison() && !dtype.is_inexact() && cell.value() != *value;
-            (!is_inexact_comparison).then_some(Held::Single(cell))
+            let is_inexact = op.is_comparison() && !dtype.is_inexact() && cell.value() != *value;
+            Ok((!is_inexact).then_some(Elements::Single(cell)))
         }
-        Operand::Array(array) if array.dtype() != dtype => None,
-        Operand::Array(array) if array.shape().iter().eq(model.shape()) => {
-            array.contiguous_bytes()?.map(|(buffer, range)| Held::Elements(buffer, range))
-        }
-        Operand::Array(array) if array.ndim() == 0 => Some(Held::Single(Cell::new(dtype, array.first()?))),
-        Operand::Array(_) => None,
-    })
+        Operand::Array(array) if op.is_comparison() && array.dtype() != dtype => Ok(None),
+        Operand::Array(array) => array.elements(model, dtype),
+    }
 }

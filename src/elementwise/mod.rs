@@ -20,9 +20,7 @@ pub fn result_shape(operands: &[&Operand]) -> Result<Shape> {
 /// shape, the result is written there.
 #[inline]
 pub fn apply(op: Op, dtype: DType, operands: &[&Operand], into: Option<&Array>) -> Result<Array> {
-    if into.is_none()
-        && let Some(result) = direct::apply(op, dtype, operands)?
-    {
+    if let Some(result) = direct::apply(op, dtype, operands, into)? {
         return Ok(result);
     }
     compute(operands, into, |reader| match operands {

@@ -13,7 +13,7 @@ pub fn raise(base: &Expr, exponent: Scalar) -> Result<Expr> {
     match exponent {
         Scalar::Int(int @ 0..=LARGEST_MULTIPLIED) => multiply(&base.cast(dtype.working())?, int)?.cast(dtype),
         Scalar::Int(int) if dtype.is_integer() => raise_integer(base, int),
-        Scalar::Int(int) if int >= -LARGEST_MULTIPLIED && int < 0 => {
+        Scalar::Int(int) if (-LARGEST_MULTIPLIED..0).contains(&int) => {
             multiply(&base.cast(dtype.working())?, -int)?.map(Op::Reciprocal)?.cast(dtype)
         }
         // Of the float exponents, only these give exactly what the general power does.

@@ -10,6 +10,7 @@ use super::program::Guard;
 use super::transfer::Region;
 use super::{Action, Program, Register, Tile};
 use crate::kernels::{self, Op};
+use crate::memory::CACHE_LINE;
 
 const STRIP_BYTES: usize = 2048;
 
@@ -103,9 +104,15 @@ impl<'a> Evaluator<'a> {
         let (last, item) = (plan.terms.len() - 1, plan.dtype().size());
         // A lone operation has no intermediate result to keep in cache.
         let strip = if self.is_one_operation && !is_streamed { tile.size() } else { self.strip };
-        for (number, out) in out.chunks_mut(strip * item).enumerate() {
-            let len = if out.len() == strip * item { strip } else { out.len() / item };
-            self.enter_strip(number * strip, len);
+        // Only whole cache lines can be streamed, so a short first strip leads up to one.
+        let lead =
+            if is_streamed { out.as_ptr().align_offset(CACHE_LINE).min(out.len()) / item * item } else { 0 };
+        let (lead, rest) = out.split_at_mut(lead);
+        let mut first = 0;
+        for out in lead.chunks_mut(CACHE_LINE).chain(rest.chunks_mut(strip * item)) {
+            let len = out.len() >> item.trailing_zeros();
+            self.enter_strip(first, len);
+            first += len;
             (0..last).for_each(|term| self.run(term, len));
             match &plan.terms[last].action {
                 Action::Apply(op, operands) if !is_streamed && !self.are_single(operands) => {
@@ -193,9 +200,10 @@ impl<'a> Evaluator<'a> {
 
     #[inline]
     fn apply(&self, op: Op, operands: &[usize], out: &mut [u8]) {
-        // SAFETY: operands come earlier in the plan, and keep their registers until their last use.
-        let bytes = |position: usize| {
-            operands.get(position).map_or(&[][..], |&term| unsafe { self.values[term].bytes() })
+        let bytes = |position: usize| match operands.get(position) {
+            // SAFETY: operands come earlier in the plan, and keep their registers until their last use.
+            Some(&term) => unsafe { self.values[term].bytes() },
+            None => &[],
         };
         let exists =
             kernels::run(op, self.program.plan.terms[operands[0]].dtype, [bytes(0), bytes(1), bytes(2)], out);

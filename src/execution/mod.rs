@@ -18,6 +18,7 @@ pub use reduce::{reduce, reduce_block};
 pub use scan::scan;
 pub use store::{evaluate, store};
 pub use tile::TILE;
+pub use transfer::{gather_all, scatter_all};
 pub use view::View;
 
 use evaluator::Evaluator;

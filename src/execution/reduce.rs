@@ -43,7 +43,7 @@ pub fn reduce(plan: &Plan, lanes: &Lanes, fold: Fold, dtype: DType) -> Result<Vi
     Ok(result)
 }
 
-/// Folds contiguous values that make a single tile, with the very steps that [`reduce`] would take.
+/// Folds contiguous values that make a single tile.
 #[inline]
 pub fn reduce_block(values: &[u8], from: DType, block: Block, fold: Fold, dtype: DType) -> Result<Buffer> {
     let mut totals = start_of(fold, from)?(block.outer * block.inner, 0);

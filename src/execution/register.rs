@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 
-const CACHE_LINE: usize = 64;
+use crate::memory::CACHE_LINE;
 
 thread_local! {
     static SPARE: RefCell<Vec<Vec<u8>>> = const { RefCell::new(Vec::new()) };

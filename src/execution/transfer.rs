@@ -165,6 +165,20 @@ impl Target {
     }
 }
 
+/// Copies all the elements of a view that is not empty to `out`, in row-major order.
+pub fn gather_all(view: &View, out: &mut [u8]) {
+    Region::of(view, &Tile::whole(view.layout().shape())).gather(out);
+}
+
+/// Overwrites all the elements of a view that is not empty, with as many `values` or with a single one.
+pub fn scatter_all(values: &[u8], view: View) -> Result<()> {
+    let tile = Tile::whole(view.layout().shape());
+    Target::new(view)?.write(&tile, &mut Register::default(), |out, _| {
+        if values.len() == out.len() { out.copy_from_slice(values) } else { kernels::fill(values, out) }
+    });
+    Ok(())
+}
+
 /// # Safety
 /// Every address that `steps` lead to from `base` holds a `T`, and `out` is as long as their number.
 unsafe fn gather<T: Word>(base: *const u8, steps: &[Step], out: &mut [T]) {

@@ -8,7 +8,7 @@ use std::arch::x86_64::{__m128i, _mm_loadu_si128, _mm_sfence, _mm_stream_si128};
 /// Copies `values` to `out`. [`finish_streaming`] must follow before anything reads it.
 #[cfg(target_arch = "x86_64")]
 pub fn stream(values: &[u8], out: &mut [u8]) {
-    const LINE: usize = 64;
+    use crate::memory::CACHE_LINE as LINE;
     // Only whole lines skip the read.
     let (head, rest) = out.split_at_mut(out.as_ptr().align_offset(LINE).min(out.len()));
     let (lines, tail) = rest.as_chunks_mut::<LINE>();

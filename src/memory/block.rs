@@ -6,8 +6,9 @@ use std::ptr::NonNull;
 
 use memmap2::MmapMut;
 
+use super::CACHE_LINE;
+
 const HUGE_PAGE: usize = 2 << 20;
-const CACHE_LINE: usize = 64;
 
 /// An allocation that starts on a cache line. It is born zeroed, so no byte of it is ever uninitialised.
 pub struct Block {

@@ -9,6 +9,8 @@ pub use pool::pooled_bytes;
 
 use crate::error::{Error, Result};
 
+pub const CACHE_LINE: usize = 64;
+
 /// An empty vector with room for `len` items, for lengths that come from the user.
 pub fn try_vec<T>(len: usize) -> Result<Vec<T>> {
     let mut items = Vec::new();

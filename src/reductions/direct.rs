@@ -1,4 +1,4 @@
-//! Small arrays skip the planning. They take the same steps as a plan would, and so give the same bits.
+//! Small arrays skip the planning.
 
 use super::{Options, Reduction, total_type};
 use crate::array::{Array, Operand};
@@ -8,7 +8,7 @@ use crate::kernels::{self, Fold, Op};
 use crate::memory::Buffer;
 use crate::types::{Cell, DType, Kind, Scalar};
 
-/// The result, if the array is one contiguous tile and the reduction is a single fold of it.
+/// The result, if the array is one tile and the reduction is a single fold of it.
 #[inline]
 pub fn reduce(reduction: Reduction, array: &Array, options: &Options) -> Result<Option<Array>> {
     use Reduction::*;
@@ -29,8 +29,8 @@ pub fn reduce(reduction: Reduction, array: &Array, options: &Options) -> Result<
         }
         _ => return Ok(Option::None),
     };
-    let Some((buffer, range)) = array.contiguous_bytes()? else { return Ok(Option::None) };
-    let mut results = execution::reduce_block(&buffer.bytes()[range], from, block, fold, dtype)?;
+    let Some(elements) = array.elements(array, from)? else { return Ok(Option::None) };
+    let mut results = execution::reduce_block(elements.bytes(), from, block, fold, dtype)?;
     if reduction == Mean {
         let count = Cell::new(dtype, Scalar::Float(block.reduced as f64));
         results = zip(Op::Div, dtype, results.bytes(), count.bytes())?;
@@ -38,7 +38,7 @@ pub fn reduce(reduction: Reduction, array: &Array, options: &Options) -> Result<
     Array::from_buffer(dtype, &options.axes.remove_from(array.shape(), options.keepdims), results).map(Some)
 }
 
-/// The result, if both operands are contiguous tiles of one shape and of the type `dtype`.
+/// The result, if the left operand is one tile, and the right one broadcasts to it.
 pub fn sum_of_products(
     left: &Operand,
     right: &Operand,
@@ -47,15 +47,14 @@ pub fn sum_of_products(
 ) -> Result<Option<Array>> {
     let (Operand::Array(left), Operand::Array(right)) = (left, right) else { return Ok(None) };
     let is_number = matches!(dtype.kind(), Kind::Signed | Kind::Unsigned | Kind::Float | Kind::Complex);
-    let is_plain = is_number && [left.dtype(), right.dtype(), dtype.working()] == [dtype; 3] && !options.nan;
-    let block = execution::single_block(left.layout(), options.axes)
-        .filter(|_| is_plain && left.shape() == right.shape());
+    let is_plain = is_number && dtype == dtype.working() && !options.nan;
+    let block = execution::single_block(left.layout(), options.axes).filter(|_| is_plain);
     let Some(block) = block else { return Ok(None) };
-    let Some(((a, in_a), (b, in_b))) = left.contiguous_bytes()?.zip(right.contiguous_bytes()?) else {
+    let Some((a, b)) = left.elements(left, dtype)?.zip(right.elements(left, dtype)?) else {
         return Ok(None);
     };
 
-    let products = zip(Op::Mul, dtype, &a.bytes()[in_a], &b.bytes()[in_b])?;
+    let products = zip(Op::Mul, dtype, a.bytes(), b.bytes())?;
     let sums = execution::reduce_block(products.bytes(), dtype, block, Fold::Sum, dtype)?;
     Array::from_buffer(dtype, &options.axes.remove_from(left.shape(), options.keepdims), sums).map(Some)
 }

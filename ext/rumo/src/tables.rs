@@ -63,14 +63,15 @@ pub fn register(ruby: &Ruby) -> Result<(), magnus::Error> {
             (Owner::Type(dtype), Scope::Math) => classes::define_math(*dtype)?.as_value(),
             (Owner::Type(dtype), _) => classes::of_type(*dtype).as_value(),
         };
+        let holder =
+            if let Scope::Class = table.scope { owner.funcall("singleton_class", ())? } else { owner };
         for method in table.methods {
             let kind = match table.scope {
-                Scope::Instance if method.private => Kind::Private,
-                Scope::Instance => Kind::Public,
-                Scope::Class => Kind::Singleton,
                 Scope::Math => Kind::ModuleFunction,
+                _ if method.private => Kind::Private,
+                _ => Kind::Public,
             };
-            boundary::define_method(owner, method.name, kind, method.entry);
+            boundary::define_method(holder, method.name, kind, method.entry);
         }
     }
     crate::call::intern_keywords(ruby);

@@ -40,7 +40,6 @@ module Rumo
       end
     end
     private_constant :Concatenation
-    private_class_method :join_pieces
 
     class << self
       def concatenate(arrays, axis: 0) = Concatenation.new(self, arrays).along(axis)

@@ -102,7 +102,6 @@ fn from_panic(panic: &(dyn Any + Send)) -> Error {
 pub enum Kind {
     Public,
     Private,
-    Singleton,
     ModuleFunction,
 }
 
@@ -112,7 +111,6 @@ pub fn define_method(owner: Value, name: &str, kind: Kind, entry: Entry) {
     let define = match kind {
         Kind::Public => rb_sys::rb_define_method,
         Kind::Private => rb_sys::rb_define_private_method,
-        Kind::Singleton => rb_sys::rb_define_singleton_method,
         Kind::ModuleFunction => rb_sys::rb_define_module_function,
     };
     let name = CString::new(name).expect("a method's name has no NUL");

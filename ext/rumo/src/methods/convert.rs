@@ -44,10 +44,11 @@ pub fn coerce(call: &Call) -> Result<Value> {
         let operand = operands::operand(given, dtype)?;
         let common = operand.promote(dtype);
         match operand {
-            // Whether an integer that does not fit is an error depends on the operation that follows.
+            // Arithmetic wraps such an integer around, but a comparison must not.
             Operand::Scalar(int @ Scalar::Int(_))
                 if !common.is_inexact() && Cell::new(common, int).value() != int =>
             {
+                operands::check_fit(&operand, common)?;
                 NArray::standing_for(given, Array::from_scalar(common, int)?)
             }
             Operand::Scalar(number) => NArray::new(Array::from_scalar(common, number)?),

@@ -53,6 +53,10 @@ fn combine(op: Op, given: [Value; 2], targets: &[Value]) -> Result<Value> {
             return apply(op.mirrored(), dtype, &[&right, &left], targets);
         }
         _ if op.is_comparison() => {}
+        // As in Numo, an integer exponent has 32 bits, whatever the type of the base.
+        (Op::Pow, _, Operand::Scalar(_)) if values::fixnum(given[1]).is_some() => {
+            operands::check_fit(&right, DType::Int32)?
+        }
         (Op::Pow, _, Operand::Scalar(_)) => {}
         (Op::Shl | Op::Shr, _, Operand::Scalar(Scalar::Int(count))) => {
             // A count too large for the type must not wrap around to a small one.

@@ -47,7 +47,6 @@ struct Filler {
     pace: Pace,
 }
 
-#[expect(clippy::large_enum_variant, reason = "there is one, on the stack")]
 enum Sink {
     Numbers(Buffer),
     /// Ruby's values go straight into an object, where the collector sees them.

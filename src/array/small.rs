@@ -1,0 +1,94 @@
+//! Reading and writing small arrays whole, which costs less than making a plan to do it.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::Array;
+use crate::error::Result;
+use crate::execution::{self, TILE, View};
+use crate::kernels;
+use crate::memory::Buffer;
+use crate::types::{Cell, DType, Kind};
+
+/// Elements side by side in row-major order, or a single one that stands for all.
+pub enum Elements {
+    InPlace(Arc<Buffer>, Range<usize>),
+    Copied(Buffer),
+    Single(Cell),
+}
+
+impl Elements {
+    #[inline]
+    pub fn bytes(&self) -> &[u8] {
+        match self {
+            Self::InPlace(buffer, range) => &buffer.bytes()[range.clone()],
+            Self::Copied(buffer) => buffer.bytes(),
+            Self::Single(cell) => cell.bytes(),
+        }
+    }
+
+    pub fn into_buffer(self) -> Result<Buffer> {
+        if let Self::Copied(buffer) = self {
+            return Ok(buffer);
+        }
+        let mut buffer = Buffer::new(self.bytes().len())?;
+        buffer.bytes_mut().copy_from_slice(self.bytes());
+        Ok(buffer)
+    }
+}
+
+impl Array {
+    /// The elements as `dtype`, broadcast to the shape of `model`, which is not empty. None if they are
+    /// more than a tile and would have to be moved, or cannot be had so.
+    #[inline(always)]
+    pub(crate) fn elements(&self, model: &Self, dtype: DType) -> Result<Option<Elements>> {
+        if self.dtype == dtype
+            && self.shape().iter().eq(model.shape())
+            && let Some(range) = self.layout.contiguous_bytes(dtype.size())
+        {
+            return Ok(Some(Elements::InPlace(self.storage.read()?, range)));
+        }
+        self.copied_elements(model, dtype)
+    }
+
+    fn copied_elements(&self, model: &Self, dtype: DType) -> Result<Option<Elements>> {
+        if !self.dtype.casts_to(dtype) || dtype.kind() == Kind::Record {
+            return Ok(None);
+        }
+        if self.size() == 1 && self.ndim() <= model.ndim() {
+            return Ok(Some(Elements::Single(Cell::new(dtype, self.first()?))));
+        }
+        if model.size() > TILE {
+            return Ok(None);
+        }
+        let Ok(layout) = self.layout.broadcast_to(model.shape()) else { return Ok(None) };
+        let mut own = Buffer::new(model.size() * self.dtype.size())?;
+        execution::gather_all(&View::new(self.dtype, layout, self.storage.read()?)?, own.bytes_mut());
+        if dtype == self.dtype {
+            return Ok(Some(Elements::Copied(own)));
+        }
+        let mut converted = Buffer::new(model.size() * dtype.size())?;
+        kernels::convert(self.dtype, dtype, own.bytes(), converted.bytes_mut());
+        Ok(Some(Elements::Copied(converted)))
+    }
+
+    /// Whether [`Self::put`] may be used.
+    #[inline]
+    pub(crate) fn is_small_and_ready(&self) -> bool {
+        (1..=TILE).contains(&self.size())
+            && self.dtype.kind() != Kind::Record
+            && self.storage.is_free_to_write()
+    }
+
+    /// Overwrites every element.
+    pub(crate) fn put(&self, mut elements: Elements) -> Result<()> {
+        let writing = self.storage.write()?;
+        if matches!(&elements, Elements::InPlace(source, _) if Arc::ptr_eq(source, writing.buffer())) {
+            elements = Elements::Copied(elements.into_buffer()?);
+        }
+        execution::scatter_all(
+            elements.bytes(),
+            View::new(self.dtype, self.layout.clone(), writing.buffer().clone())?,
+        )
+    }
+}
