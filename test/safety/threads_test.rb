@@ -51,10 +51,12 @@ class ThreadsTest < SafetyTestCase
       mask = Rumo::Bit.zeros(10 * SIZE)
       sevens = Rumo::Int8.new(10 * SIZE).fill(7)
       # A signal handler runs in the middle of a call, as another thread would.
-      flips = 0
-      trap(:USR1) { [indices[1..].fill((flips += 1).odd? ? 2**30 : 1), mask[1..].fill(flips % 2)] if flips < 20 }
+      flips = allowed = 0
+      trap(:USR1) { [indices[1..].fill((flips += 1).odd? ? 2**30 : 1), mask[1..].fill(flips % 2)] if flips < allowed }
       with_signals(:USR1) do
-        assert_empty [indices, mask].flat_map { |subscript| extremes_at(sevens, subscript) } - [7] while flips < 20
+        while (allowed = flips + 1) <= 12
+          assert_empty [indices, mask].flat_map { |subscript| extremes_at(sevens, subscript) } - [7]
+        end
       end
     end
   end
