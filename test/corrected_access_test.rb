@@ -184,12 +184,12 @@ class CorrectedAccessTest < RumoTest
   def elements_seen_while_changing(type, iterator, change)
     array = type.ones(50, 100)
     seen = []
-    array.public_send(iterator) do |cell|
+    array.public_send(iterator) do |cell, *_index|
       change.call(array) if (seen << cell).size == 1
       cell
     end
-    seen.map { Array(_1).first.to_i }
+    seen.map(&:to_i)
   rescue RuntimeError
-    seen.map { Array(_1).first.to_i }
+    seen.map(&:to_i)
   end
 end

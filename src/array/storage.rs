@@ -156,6 +156,18 @@ impl Storage {
         self.when_writable(|_, buffer| buffer.write(offset, bytes))
     }
 
+    /// Writes one element and gives true, unless something would have to be computed or copied first.
+    #[inline]
+    pub(super) fn poke_if_free(&self, offset: usize, bytes: &[u8]) -> bool {
+        let state = lock(&self.state);
+        let Content::Ready(buffer) = &state.content else { return false };
+        let is_free = buffer.is_writable() && !state.has_readers();
+        if is_free {
+            buffer.write(offset, bytes);
+        }
+        is_free
+    }
+
     fn when_writable<T>(&self, access: impl FnOnce(&mut State, &Arc<Buffer>) -> T) -> Result<T> {
         loop {
             let buffer = self.read()?;

@@ -14,6 +14,12 @@ impl Array {
         self.storage.poke(offset as usize, Cell::new(self.dtype, value).bytes())
     }
 
+    /// Like [`Self::set`], but gives false where that would have to compute, copy or fail.
+    #[inline]
+    pub fn set_if_free(&self, offset: isize, value: Scalar) -> bool {
+        self.storage.poke_if_free(offset as usize, Cell::new(self.dtype, value).bytes())
+    }
+
     /// Overwrites every element with `source`, broadcast and cast, as if it had been copied first.
     pub fn store(&self, source: &Operand) -> Result<()> {
         match source {

@@ -10,7 +10,7 @@ pub use range::{Range, Steps};
 
 use crate::array::Array;
 use crate::error::{Error, Result};
-use crate::layout::{Axes, Axis, AxisSet, Layout, OffsetList, Shape, resolve_index};
+use crate::layout::{Axis, AxisSet, Layout, OffsetList, Parts, Shape, resolve_index};
 use crate::types::DType;
 
 #[derive(Clone)]
@@ -39,6 +39,7 @@ pub struct Selection {
 
 /// The block that one subscript for each axis selects. A single subscript counts flat positions.
 /// An integer drops its axis unless `keep_dims`.
+#[inline]
 pub fn select(array: &Array, subscripts: &[Subscript], keep_dims: bool) -> Result<Selection> {
     match subscripts {
         [Subscript::List(list)] => {
@@ -63,33 +64,37 @@ pub fn select_to_write(array: &Array, subscripts: &[Subscript]) -> Result<Destin
     }
 }
 
+#[inline(always)]
 fn select_block(array: &Array, subscripts: &[Subscript], keep_dims: bool) -> Result<Selection> {
     let layout = array.layout();
     let rest = rest_len(subscripts, layout.ndim())?;
     let mut dimensions = layout.dimensions();
-    let mut block = Block { offset: layout.offset(), shape: Shape::new(), axes: Axes::new() };
     let mut marked = AxisSet::NONE;
 
-    for subscript in subscripts {
-        let taken = match subscript {
-            Subscript::NewAxis => 0,
-            Subscript::Rest => rest,
-            _ => 1,
-        };
-        if let Subscript::NewAxis = subscript {
-            block.push(1, Axis::Stride(array.dtype().size() as isize));
-        }
-        for (len, axis) in dimensions.by_ref().take(taken) {
-            if let Subscript::Reduce = subscript {
-                marked = marked.with(block.shape.len());
+    let block = Layout::build(layout.offset(), |block| {
+        for subscript in subscripts {
+            let taken = match subscript {
+                Subscript::NewAxis => 0,
+                Subscript::Rest => rest,
+                _ => 1,
+            };
+            if let Subscript::NewAxis = subscript {
+                block.push(1, Axis::Stride(array.dtype().size() as isize));
             }
-            block.take(subscript, len, axis, keep_dims)?;
+            for (len, axis) in dimensions.by_ref().take(taken) {
+                if let Subscript::Reduce = subscript {
+                    marked = marked.with(block.ndim());
+                }
+                take(block, subscript, len, axis, keep_dims)?;
+            }
         }
-    }
-    Ok(Selection { view: array.with_layout(Layout::new(block.offset, block.shape, block.axes)?), marked })
+        Ok(())
+    })?;
+    Ok(Selection { view: array.with_layout(block), marked })
 }
 
 /// How many axes a `Rest` among these subscripts stands for.
+#[inline]
 fn rest_len(subscripts: &[Subscript], ndim: usize) -> Result<usize> {
     let count =
         |wanted: fn(&Subscript) -> bool| subscripts.iter().filter(|subscript| wanted(subscript)).count();
@@ -109,59 +114,36 @@ fn wrong_count(given: usize, ndim: usize) -> Error {
     ))
 }
 
-/// The offset of one element, from an index for each axis or a single flat position.
-#[inline]
-pub fn element_offset(layout: &Layout, indices: &[i64]) -> Result<isize> {
-    if indices.len() == layout.ndim() {
-        let along =
-            |(&index, (len, axis)): (&i64, (usize, &Axis))| Ok(axis.offset(resolve_index(index, len)?));
-        return Ok(
-            layout.offset() + indices.iter().zip(layout.dimensions()).map(along).sum::<Result<isize>>()?
-        );
-    }
-    match indices {
-        &[position] => Ok(layout.offset_at_flat(resolve_index(position, layout.size())?)),
-        _ => Err(wrong_count(indices.len(), layout.ndim())),
-    }
+/// Why [`Layout::offset_of`] found nothing at these indices.
+pub fn no_such_element(shape: &[usize], indices: &[i64]) -> Error {
+    let lens = if indices.len() == 1 { &[shape.iter().product()] } else { shape };
+    let stray = indices.iter().zip(lens).find_map(|(&index, &len)| resolve_index(index, len).err());
+    stray.filter(|_| indices.len() == lens.len()).unwrap_or_else(|| wrong_count(indices.len(), shape.len()))
 }
 
-/// A layout in the making.
-struct Block {
-    offset: isize,
-    shape: Shape,
-    axes: Axes,
-}
-
-impl Block {
-    #[inline]
-    fn push(&mut self, len: usize, axis: Axis) {
-        self.shape.push(len);
-        self.axes.push(axis);
-    }
-
-    #[inline]
-    fn take(&mut self, subscript: &Subscript, len: usize, axis: &Axis, keep_dims: bool) -> Result<()> {
-        match subscript {
-            Subscript::Index(index) => {
-                // Among other kinds of subscript, Numo reports an integer as it does a range.
-                let out_of_range = |_| Error::Range { subscript: format!("index {index}"), len };
-                self.offset += axis.offset(resolve_index(*index, len).map_err(out_of_range)?);
-                if keep_dims {
-                    self.push(1, Axis::Stride(0));
-                }
+/// Adds what one subscript leaves of one axis.
+#[inline(always)]
+fn take(block: &mut Parts, subscript: &Subscript, len: usize, axis: &Axis, keep_dims: bool) -> Result<()> {
+    match subscript {
+        Subscript::Index(index) => {
+            // Among other kinds of subscript, Numo reports an integer as it does a range.
+            let out_of_range = |_| Error::Range { subscript: format!("index {index}"), len };
+            block.shift(axis.offset(resolve_index(*index, len).map_err(out_of_range)?));
+            if keep_dims {
+                block.push(1, Axis::Stride(0));
             }
-            Subscript::Range(range) => {
-                let Steps { start, step, count } = range.within(len)?;
-                let (shift, axis) = axis.slice(start, step, count)?;
-                self.offset += shift;
-                self.push(count, axis);
-            }
-            Subscript::List(list) => {
-                let offsets = lists::offsets_along(list, len, axis)?;
-                self.push(offsets.len(), Axis::List(OffsetList::new(offsets)?));
-            }
-            Subscript::Reduce | Subscript::Rest | Subscript::NewAxis => self.push(len, axis.clone()),
         }
-        Ok(())
+        Subscript::Range(range) if *range != Range::ALL => {
+            let Steps { start, step, count } = range.within(len)?;
+            let (shift, axis) = axis.slice(start, step, count)?;
+            block.shift(shift);
+            block.push(count, axis);
+        }
+        Subscript::List(list) => {
+            let offsets = lists::offsets_along(list, len, axis)?;
+            block.push(offsets.len(), Axis::List(OffsetList::new(offsets)?));
+        }
+        _ => block.push(len, axis.clone()),
     }
+    Ok(())
 }

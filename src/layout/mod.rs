@@ -17,6 +17,7 @@ pub use offsets::{Offsets, advance};
 pub use shape::{MAX_DIMENSIONS, MAX_ELEMENTS, Shape, broadcast_shapes, checked_size, resolve_index};
 
 use crate::error::Result;
+use shape::index_within;
 
 pub type Axes = SmallVec<[Axis; 4]>;
 
@@ -65,8 +66,9 @@ pub fn is_aligned(offset: isize, item: usize) -> bool {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Layout(Arc<Parts>);
 
-#[derive(Debug, PartialEq)]
-struct Parts {
+/// A layout in the making, one axis after another.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Parts {
     offset: isize,
     shape: Shape,
     axes: Axes,
@@ -75,28 +77,55 @@ struct Parts {
     flat_stride: Option<isize>,
 }
 
-impl Layout {
-    /// Every layout is made here, which keeps its size within the limits and its lists as long as their axes.
+impl Parts {
     #[inline(always)]
+    pub fn push(&mut self, len: usize, axis: Axis) {
+        if let Axis::List(list) = &axis {
+            assert!(list.offsets().len() == len, "a list does not match its axis");
+        }
+        self.shape.push(len);
+        self.axes.push(axis);
+    }
+
+    #[inline]
+    pub fn shift(&mut self, bytes: isize) {
+        self.offset = self.offset.wrapping_add(bytes);
+    }
+
+    pub fn ndim(&self) -> usize {
+        self.shape.len()
+    }
+
+    #[inline]
+    fn find_flat_stride(&self) -> Option<isize> {
+        let (mut innermost, mut inner_size) = (None, 1isize);
+        for (&len, axis) in self.shape.iter().zip(self.axes.iter()).rev() {
+            let stride = axis.stride()?;
+            if len > 1 && innermost.get_or_insert(stride).checked_mul(inner_size)? != stride {
+                return None;
+            }
+            inner_size = inner_size.saturating_mul(len.max(1) as isize);
+        }
+        Some(innermost.unwrap_or(0))
+    }
+}
+
+impl Layout {
+    /// Every layout is made here, which keeps its size within the limits. It is built where it will stay.
+    #[inline(always)]
+    pub fn build(offset: isize, add_axes: impl FnOnce(&mut Parts) -> Result<()>) -> Result<Self> {
+        let mut shared = Arc::<Parts>::default();
+        let parts = Arc::get_mut(&mut shared).expect("it is not shared yet");
+        parts.offset = offset;
+        add_axes(parts)?;
+        parts.size = checked_size(&parts.shape)?;
+        parts.flat_stride = parts.find_flat_stride();
+        Ok(Self(shared))
+    }
+
     pub fn new(offset: isize, shape: Shape, axes: Axes) -> Result<Self> {
         assert!(axes.len() == shape.len(), "axes do not match the shape");
-        let size = checked_size(&shape)?;
-        let (mut innermost, mut inner_size, mut is_flat) = (None, 1isize, true);
-        for (&len, axis) in shape.iter().zip(axes.iter()).rev() {
-            match *axis {
-                Axis::Stride(_) if len < 2 => continue,
-                Axis::Stride(stride) => {
-                    is_flat &= innermost.get_or_insert(stride).checked_mul(inner_size) == Some(stride)
-                }
-                Axis::List(ref list) => {
-                    assert!(list.offsets().len() == len, "a list does not match its axis");
-                    is_flat = false;
-                }
-            }
-            inner_size = inner_size.saturating_mul(len as isize);
-        }
-        let flat_stride = is_flat.then_some(innermost.unwrap_or(0));
-        Ok(Self(Arc::new(Parts { offset, shape, axes, size, flat_stride })))
+        Self::from_dimensions(offset, shape.into_iter().zip(axes))
     }
 
     /// A row-major layout of elements of `item` bytes. With an `item` of 1 its offsets are flat positions.
@@ -108,14 +137,15 @@ impl Layout {
     /// A row-major layout whose elements are `stride` bytes apart.
     #[inline]
     fn ladder(offset: isize, shape: &[usize], mut stride: isize) -> Result<Self> {
-        let mut axes = Axes::new();
-        for &len in shape.iter().rev() {
-            axes.push(Axis::Stride(stride));
-            // Only a shape that is empty, or that can never be allocated, overflows.
-            stride = stride.saturating_mul(len.max(1) as isize);
-        }
-        axes.reverse();
-        Self::new(offset, Shape::from_slice(shape), axes)
+        Self::build(offset, |parts| {
+            shape.iter().for_each(|&len| parts.push(len, Axis::Stride(0)));
+            for (axis, &len) in parts.axes.iter_mut().zip(shape).rev() {
+                *axis = Axis::Stride(stride);
+                // Only a shape that is empty, or that can never be allocated, overflows.
+                stride = stride.saturating_mul(len.max(1) as isize);
+            }
+            Ok(())
+        })
     }
 
     #[inline]
@@ -199,6 +229,20 @@ impl Layout {
     #[inline]
     pub fn offset_at(&self, index: &[usize]) -> isize {
         self.offset() + self.axes().iter().zip(index).map(|(axis, &index)| axis.offset(index)).sum::<isize>()
+    }
+
+    /// The offset of one element, from an index for each axis or a single flat position. Negative ones count
+    /// from the end.
+    #[inline]
+    pub fn offset_of(&self, indices: &[i64]) -> Option<isize> {
+        if indices.len() != self.ndim() {
+            let &[position] = indices else { return None };
+            return Some(self.offset_at_flat(index_within(position, self.size())?));
+        }
+        let mut along_axes = indices.iter().zip(self.dimensions());
+        along_axes.try_fold(self.offset(), |offset, (&index, (len, axis))| {
+            Some(offset + axis.offset(index_within(index, len)?))
+        })
     }
 
     /// The offset of the element at a row-major position below `size`.

@@ -14,12 +14,10 @@ impl Layout {
         offset: isize,
         dimensions: impl IntoIterator<Item = (usize, Axis)>,
     ) -> Result<Self> {
-        let (mut shape, mut axes) = (Shape::new(), Axes::new());
-        for (len, axis) in dimensions {
-            shape.push(len);
-            axes.push(axis);
-        }
-        Self::new(offset, shape, axes)
+        Self::build(offset, |parts| {
+            dimensions.into_iter().for_each(|(len, axis)| parts.push(len, axis));
+            Ok(())
+        })
     }
 
     fn to_parts(&self) -> (isize, Shape, Axes) {
@@ -61,8 +59,9 @@ impl Layout {
 
     /// The same layout, `bytes` further on.
     pub fn shifted(&self, bytes: isize) -> Self {
-        let (offset, shape, axes) = self.to_parts();
-        Self(Arc::new(Parts { offset: offset.saturating_add(bytes), shape, axes, ..*self.0 }))
+        let mut parts = Parts::clone(&self.0);
+        parts.shift(bytes);
+        Self(Arc::new(parts))
     }
 
     pub fn reversed(&self, chosen: AxisSet) -> Result<Self> {
@@ -87,20 +86,20 @@ impl Layout {
         }
         let mismatch = || Error::Broadcast { left: self.shape().to_vec(), right: shape.to_vec() };
         let added = shape.len().checked_sub(self.ndim()).ok_or_else(mismatch)?;
-        let mut offset = self.offset();
-        let mut axes = Axes::new();
-        (0..added).for_each(|_| axes.push(Axis::Stride(0)));
-        for ((len, axis), &wanted) in self.dimensions().zip(&shape[added..]) {
-            if len == 1 {
-                offset += axis.offset(0);
-                axes.push(Axis::Stride(0));
-            } else if len == wanted {
-                axes.push(axis.clone());
-            } else {
-                return Err(mismatch());
+        Self::build(self.offset(), |parts| {
+            shape[..added].iter().for_each(|&len| parts.push(len, Axis::Stride(0)));
+            for ((len, axis), &wanted) in self.dimensions().zip(&shape[added..]) {
+                if len == 1 {
+                    parts.shift(axis.offset(0));
+                    parts.push(wanted, Axis::Stride(0));
+                } else if len == wanted {
+                    parts.push(len, axis.clone());
+                } else {
+                    return Err(mismatch());
+                }
             }
-        }
-        Self::new(offset, Shape::from_slice(shape), axes)
+            Ok(())
+        })
     }
 
     /// Undoes broadcasting: each axis that only repeats its first element gets length one.

@@ -40,6 +40,11 @@ pub fn broadcast_shapes(left: &[usize], right: &[usize]) -> Result<Shape> {
 /// An index below `len`, from one that counts from the end if it is negative.
 #[inline]
 pub fn resolve_index(index: i64, len: usize) -> Result<usize> {
+    index_within(index, len).ok_or(Error::Index { index: index.into(), len })
+}
+
+#[inline]
+pub(super) fn index_within(index: i64, len: usize) -> Option<usize> {
     let resolved = if index < 0 { len.wrapping_add_signed(index as isize) } else { index as usize };
-    if resolved < len { Ok(resolved) } else { Err(Error::Index { index: index.into(), len }) }
+    (resolved < len).then_some(resolved)
 }

@@ -67,7 +67,7 @@ impl Scalar {
     #[inline(always)]
     pub fn to_f64(self) -> f64 {
         match self {
-            Self::Int(int) => int as f64,
+            Self::Int(int) => widen(int),
             Self::Float(float) => float,
             Self::Complex(complex) => complex.re,
         }
@@ -75,7 +75,11 @@ impl Scalar {
 
     #[inline(always)]
     pub fn to_f32(self) -> f32 {
-        if let Self::Int(int) = self { int as f32 } else { self.to_f64() as f32 }
+        match self {
+            Self::Int(int) if int as i64 as i128 == int => int as i64 as f32,
+            Self::Int(int) if int as u64 as i128 == int => int as u64 as f32,
+            _ => self.to_f64() as f32,
+        }
     }
 
     /// Rounds to odd, after which a second rounding to a half float gives what a single one would.
@@ -93,6 +97,22 @@ impl Scalar {
     #[inline(always)]
     pub fn to_complex(self) -> Complex64 {
         if let Self::Complex(complex) = self { complex } else { Complex64::new(self.to_f64(), 0.0) }
+    }
+}
+
+/// Converting 128 bits is a call, which the compiler would otherwise make on the chance that it is needed.
+#[inline(always)]
+fn widen(int: i128) -> f64 {
+    #[cold]
+    #[inline(never)]
+    fn widen_large(int: i128) -> f64 {
+        int as f64
+    }
+
+    match (i64::try_from(int), u64::try_from(int)) {
+        (Ok(signed), _) => signed as f64,
+        (_, Ok(unsigned)) => unsigned as f64,
+        _ => widen_large(int),
     }
 }
 

@@ -31,25 +31,27 @@ pub struct Call<'a> {
     /// The positional arguments. As many are there as the operation requires.
     pub arguments: &'a [Value],
     /// In the order of the operation's keywords, with nil for those that were not given.
-    keywords: Option<[Value; MOST_KEYWORDS]>,
+    keywords: Option<&'a [Value; MOST_KEYWORDS]>,
 }
 
-impl<'a> Call<'a> {
+impl Call<'_> {
     #[inline]
-    pub fn new(number: usize, receiver: Value, arguments: &'a [Value]) -> Result<Self> {
+    pub fn run(number: usize, receiver: Value, arguments: &[Value]) -> Result<Value> {
         let operation = &OPERATIONS[number];
-        let mut call = Self { number, operation, receiver, arguments, keywords: None };
+        let keywords;
+        let mut call = Call { number, operation, receiver, arguments, keywords: None };
         if !operation.keywords.is_empty()
             && let Some((&last, positional)) = arguments.split_last()
             && let Some(hash) = RHash::from_value(last).filter(|_| values::keywords_given())
         {
             call.arguments = positional;
-            call.keywords = Some(call.read_keywords(hash)?);
+            keywords = call.read_keywords(hash)?;
+            call.keywords = Some(&keywords);
         }
         if !(operation.required..=operation.most).contains(&call.arguments.len()) {
             return Err(call.wrong_count());
         }
-        Ok(call)
+        (operation.run)(&call)
     }
 
     fn read_keywords(&self, hash: RHash) -> Result<[Value; MOST_KEYWORDS]> {
@@ -86,11 +88,6 @@ impl<'a> Call<'a> {
         ))
     }
 
-    #[inline]
-    pub fn run(&self) -> Result<Value> {
-        (self.operation.run)(self)
-    }
-
     pub fn name(&self) -> &'static str {
         self.operation.name
     }
@@ -104,7 +101,7 @@ impl<'a> Call<'a> {
     /// A keyword's value, unless it is missing or nil.
     #[inline]
     pub fn keyword(&self, name: &str) -> Option<Value> {
-        let given = self.keywords.as_ref()?;
+        let given = self.keywords?;
         let position = self.operation.keywords.iter().position(|&known| known == name)?;
         Some(given[position]).filter(|value| !value.is_nil())
     }

@@ -1,25 +1,41 @@
 //! The exception that each failure becomes.
 
-use magnus::{ExceptionClass, Ruby, prelude::*};
+use magnus::error::ErrorType;
+use magnus::{ExceptionClass, Ruby, Value, prelude::*};
 use rumo_core::error::Error as Core;
 
 use crate::classes::{self, Fault};
-use crate::interpreter::{Interruption, ruby};
+use crate::interpreter::{Interruption, ruby, values};
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
-/// An exception, or a `throw` or `break`, on its way to Ruby.
-pub struct Error(pub magnus::Error);
+/// An exception on its way to Ruby, or the tag of a `throw` or `break` as an Integer. Being one word, it
+/// lets every result travel in registers.
+pub struct Error(Value);
+
+pub enum Exit {
+    Raise(Value),
+    Jump(i32),
+}
 
 impl Error {
+    pub fn into_exit(self) -> Exit {
+        values::fixnum(self.0).map_or(Exit::Raise(self.0), |tag| Exit::Jump(tag as i32))
+    }
+
+    #[cold]
+    fn new(class: ExceptionClass, message: &str) -> Self {
+        class.new_instance((message,)).map_or_else(Self::from, |exception| Self(exception.as_value()))
+    }
+
     #[cold]
     fn standard(class: fn(&Ruby) -> ExceptionClass, message: impl Into<String>) -> Self {
-        Self(magnus::Error::new(class(&ruby()), message.into()))
+        Self::new(class(&ruby()), &message.into())
     }
 
     #[cold]
     pub fn fault(fault: Fault, message: impl Into<String>) -> Self {
-        Self(magnus::Error::new(classes::exception(fault), message.into()))
+        Self::new(classes::exception(fault), &message.into())
     }
 
     pub fn argument(message: impl Into<String>) -> Self {
@@ -50,15 +66,20 @@ impl Error {
         let ruby = ruby();
         let errno = error.raw_os_error().map(|code| ruby.exception_system_call_error().new_instance((code,)));
         match errno {
-            Some(Ok(exception)) => Self(exception.into()),
+            Some(Ok(exception)) => Self(exception.as_value()),
             _ => Self::standard(Ruby::exception_io_error, error.to_string()),
         }
     }
 }
 
 impl From<magnus::Error> for Error {
+    #[cold]
     fn from(error: magnus::Error) -> Self {
-        Self(error)
+        match error.error_type() {
+            ErrorType::Jump(tag) => Self(values::integer(*tag as i128)),
+            ErrorType::Error(class, message) => Self::new(*class, message),
+            ErrorType::Exception(exception) => Self(exception.as_value()),
+        }
     }
 }
 
@@ -85,7 +106,7 @@ impl From<Core> for Error {
             Core::Io(error) => Self::from_io(&error),
             Core::Interrupted(reason) => reason
                 .downcast::<Interruption>()
-                .map_or_else(|_| Self::runtime(message), |reason| Self(reason.0)),
+                .map_or_else(|_| Self::runtime(message), |reason| reason.0.into()),
         }
     }
 }

@@ -9,12 +9,12 @@ use std::panic::{self, AssertUnwindSafe, catch_unwind};
 use std::sync::{Mutex, Once};
 
 use magnus::Value;
-use magnus::rb_sys::{AsRawValue, FromRawValue, resume_error};
+use magnus::rb_sys::{AsRawValue, FromRawValue};
 use rb_sys::VALUE;
 use rumo_core::lock;
 
 use crate::call::Call;
-use crate::error::{Error, Result};
+use crate::error::{Error, Exit, Result};
 
 pub type Entry = unsafe extern "C" fn(c_int, *const VALUE, VALUE) -> VALUE;
 
@@ -39,7 +39,7 @@ pub unsafe extern "C" fn entry<const NUMBER: usize>(
 #[inline(never)]
 fn enter(number: usize, receiver: Value, arguments: &[Value]) -> VALUE {
     ensure_stack_room();
-    guarded(|| Call::new(number, receiver, arguments)?.run()).as_raw()
+    guarded(|| Call::run(number, receiver, arguments)).as_raw()
 }
 
 /// Ruby answers a stack overflow by jumping out of whatever was running, which could leave a lock held or
@@ -71,7 +71,12 @@ pub fn guarded<T>(body: impl FnOnce() -> Result<T>) -> T {
     match catch_unwind(AssertUnwindSafe(body)).unwrap_or_else(|panic| Err(from_panic(&*panic))) {
         Ok(value) => value,
         // SAFETY: everything that `body` owned has been dropped.
-        Err(Error(error)) => unsafe { resume_error(error) },
+        Err(error) => unsafe {
+            match error.into_exit() {
+                Exit::Raise(exception) => rb_sys::rb_exc_raise(exception.as_raw()),
+                Exit::Jump(tag) => rb_sys::rb_jump_tag(tag),
+            }
+        },
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::ffi::c_void;
 use std::ptr::{from_mut, from_ref, null_mut};
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
 use rumo_core::error::{Error, Result};
 use rumo_core::host::Host;
@@ -49,15 +49,16 @@ impl Host for Interpreter {
     }
 
     fn report_memory(&self, freed: usize, wanted: usize) {
-        /// Ruby's own allocations come often enough to act on smaller amounts.
-        const NOTICEABLE: usize = 16 * 1024;
+        const NOTICEABLE: usize = 128 * 1024;
+        static UNNOTICED: AtomicUsize = AtomicUsize::new(0);
+        let before = UNNOTICED.fetch_add(wanted, Ordering::Relaxed);
         // SAFETY: these may collect garbage, but run no Ruby code.
         unsafe {
             if freed > 0 {
                 rb_sys::rb_gc_adjust_memory_usage(-(freed as isize) as _);
             }
             rb_sys::rb_gc_adjust_memory_usage(wanted as _);
-            if wanted >= NOTICEABLE {
+            if before % NOTICEABLE + wanted >= NOTICEABLE {
                 // Only an allocation of its own makes Ruby compare the total with its limit.
                 rb_sys::ruby_xfree(rb_sys::ruby_xmalloc(1));
             }

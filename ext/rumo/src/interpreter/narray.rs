@@ -261,11 +261,27 @@ impl NArray {
     /// The array, if it may be written through this object.
     #[inline]
     pub fn writable(&self) -> Result<Array> {
+        self.check_writable().map(|()| self.array())
+    }
+
+    /// Sets the element at an offset that the layout gave.
+    #[inline]
+    pub fn set(&self, offset: isize, element: Scalar) -> Result<()> {
+        self.check_writable()?;
+        if self.wrapper().array.set_if_free(offset, element) {
+            Ok(())
+        } else {
+            Ok(self.array().set(offset, element)?)
+        }
+    }
+
+    #[inline]
+    fn check_writable(&self) -> Result<()> {
         let wrapper = self.wrapper();
         if wrapper.is_read_only || (!wrapper.base.is_nil() && wrapper.base.is_frozen()) {
             return Err(frozen());
         }
-        self.check_not_frozen().map(|()| self.array())
+        self.check_not_frozen()
     }
 
     #[inline]

@@ -18,6 +18,9 @@ pub fn get(call: &Call) -> Result<Value> {
     if let Some(offset) = element_offset(&this, call.arguments)? {
         return Ok(numbers::from_element(this.dtype(), this.get(offset)?));
     }
+    if call.arguments.is_empty() && this.ask(|layout| layout.ndim() == 0) {
+        return operands::extract(call.receiver);
+    }
     Ok(select(&this, call.arguments, false)?.value())
 }
 
@@ -30,7 +33,7 @@ pub fn set(call: &Call) -> Result<Value> {
         let single = single_value(given, this.dtype())?;
         let element = numbers::to_element(this.dtype(), single)?;
         if let Some(offset) = element_offset(&this, subscripts)? {
-            this.writable()?.set(offset, element)?;
+            this.set(offset, element)?;
         }
         values::keep_alive(single);
         return Ok(given);
@@ -67,7 +70,8 @@ fn select(this: &NArray, given: &[Value], keep_dims: bool) -> Result<NArray> {
     if given.is_empty() {
         return Ok(this.derive(this.array().copy()?));
     }
-    let subscripts = parse(given)?;
+    let mut subscripts = SmallVec::new();
+    parse_into(given, &mut subscripts)?;
     let selection = indexing::select(&refuse_no_elements(this.array())?, &subscripts, keep_dims)?;
     let view = this.derive(selection.view);
     Ok(if selection.marked == AxisSet::NONE { view } else { view.with_marked_axes(selection.marked) })
@@ -92,18 +96,23 @@ fn is_number(given: Value) -> bool {
 /// The offset of the one element that the subscripts name, if they are all numbers.
 #[inline]
 fn element_offset(this: &NArray, given: &[Value]) -> Result<Option<isize>> {
+    if given.is_empty() || !given.iter().all(|&subscript| is_number(subscript)) {
+        return Ok(None);
+    }
     let mut indices = SmallVec::<[i64; 4]>::new();
     for &subscript in given {
-        if !is_number(subscript) {
-            return Ok(None);
-        }
         indices.push(arguments::integer(subscript)?);
     }
-    match this.ask(|layout| (layout.size() > 0).then(|| indexing::element_offset(layout, &indices))) {
-        Some(Err(_)) if given.is_empty() => Ok(None),
-        Some(offset) => Ok(Some(offset?)),
-        None => Err(no_elements()),
+    let indices = &indices[..];
+    match this.ask(|layout| layout.offset_of(indices)) {
+        Some(offset) => Ok(Some(offset)),
+        None => Err(no_such_element(&this.array(), indices)),
     }
+}
+
+#[cold]
+fn no_such_element(array: &Array, indices: &[i64]) -> Error {
+    if array.size() == 0 { no_elements() } else { indexing::no_such_element(array.shape(), indices).into() }
 }
 
 /// The value to store in one element. A list or array of one stands for what it holds.
@@ -125,13 +134,19 @@ fn single_value(given: Value, dtype: DType) -> Result<Value> {
 #[inline]
 pub fn parse(given: &[Value]) -> Result<SmallVec<[Subscript; 4]>> {
     let mut subscripts = SmallVec::new();
+    parse_into(given, &mut subscripts).map(|()| subscripts)
+}
+
+/// Spares the commonest calls a copy of the list.
+#[inline(always)]
+fn parse_into(given: &[Value], subscripts: &mut SmallVec<[Subscript; 4]>) -> Result<()> {
     for &subscript in given {
         subscripts.push(parse_one(subscript)?);
     }
-    Ok(subscripts)
+    Ok(())
 }
 
-#[inline]
+#[inline(always)]
 fn parse_one(given: Value) -> Result<Subscript> {
     if is_number(given) {
         return arguments::integer(given).map(Subscript::Index);
