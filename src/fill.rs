@@ -41,21 +41,22 @@ fn sequence_of(dtype: DType, shape: &[usize], first: Scalar, step: Scalar) -> Re
             complex_sequence::<Complex64>(shape, first.to_complex(), step.to_complex())
         }
         (_, Scalar::Int(first), Scalar::Int(step)) => {
-            let nth = |index: usize| (first as i64).wrapping_add((step as i64).wrapping_mul(index as i64));
+            let nth =
+                move |index: usize| (first as i64).wrapping_add((step as i64).wrapping_mul(index as i64));
             with_element!(dtype,
-                integer T => tabulate::<T>(shape, |index| Scalar::Int(nth(index).into())),
+                integer T => tabulate::<T>(shape, move |index| Scalar::Int(nth(index).into())),
                 _ => Err(unsupported("seq", dtype)))
         }
         (_, first, step) => {
             let (first, step) = (first.to_f64(), step.to_f64());
-            let nth = |index: usize| Scalar::Float(first + step * index as i64 as f64);
+            let nth = move |index: usize| Scalar::Float(first + step * index as i64 as f64);
             if dtype == DType::SFloat { tabulate::<f32>(shape, nth) } else { tabulate::<f64>(shape, nth) }
         }
     }
 }
 
 fn complex_sequence<T: Element>(shape: &[usize], first: Complex64, step: Complex64) -> Result<View> {
-    tabulate::<T>(shape, |index| Scalar::Complex(first + step * index as f64))
+    tabulate::<T>(shape, move |index| Scalar::Complex(first + step * index as f64))
 }
 
 fn tabulate<T: Element>(shape: &[usize], nth: impl Fn(usize) -> Scalar + Sync + Copy) -> Result<View> {

@@ -12,7 +12,7 @@ use super::{Action, Program, Register, Tile};
 use crate::kernels::{self, Op};
 use crate::memory::CACHE_LINE;
 
-const STRIP_BYTES: usize = 2048;
+const STRIP_BYTES: usize = 4096;
 
 /// Where the values of one term are: one for each element of the strip, or a single one for all.
 ///
@@ -57,7 +57,9 @@ struct Stream {
 pub struct Evaluator<'a> {
     program: &'a Program<'a>,
     strip: usize,
-    is_one_operation: bool,
+    operations: usize,
+    /// How many shares of the next strip have been asked for during this strip.
+    prefetched: usize,
     values: SmallVec<[Values; 8]>,
     streams: SmallVec<[Stream; 4]>,
     registers: SmallVec<[Register; 8]>,
@@ -71,8 +73,8 @@ impl<'a> Evaluator<'a> {
         Self {
             program,
             strip: STRIP_BYTES / program.plan.widest(),
-            is_one_operation: terms.iter().filter(|term| matches!(term.action, Action::Apply(..))).count()
-                <= 1,
+            operations: terms.iter().filter(|term| matches!(term.action, Action::Apply(..))).count(),
+            prefetched: 0,
             values: smallvec![Values::unused(0); terms.len()],
             streams: SmallVec::new(),
             registers: terms.iter().map(|_| Register::default()).collect(),
@@ -84,7 +86,7 @@ impl<'a> Evaluator<'a> {
     pub fn values<'b>(&'b mut self, tile: &Tile, spare: &'b mut Register) -> &'b [u8] {
         let len = tile.size() * self.program.plan.dtype().size();
         if let ([_], [input]) = (&self.program.plan.terms[..], &self.program.inputs[..])
-            && let Some(bytes) = Region::of(&input.view, tile).in_place().filter(|bytes| bytes.len() == len)
+            && let Some(bytes) = Region::of(input, tile).in_place().filter(|bytes| bytes.len() == len)
         {
             return bytes;
         }
@@ -97,13 +99,15 @@ impl<'a> Evaluator<'a> {
     pub fn write(&mut self, tile: &Tile, out: &mut [u8], is_streamed: bool) {
         let plan = self.program.plan;
         if let ([_], [input], false) = (&plan.terms[..], &self.program.inputs[..], is_streamed) {
-            return Region::of(&input.view, tile).gather(out);
+            return Region::of(input, tile).gather(out);
         }
         self.find_inputs(tile);
 
         let (last, item) = (plan.terms.len() - 1, plan.dtype().size());
+        // Elements that are about to be overwritten are read to the end of each strip first.
+        let is_direct = !is_streamed && !self.program.is_in_place;
         // A lone operation has no intermediate result to keep in cache.
-        let strip = if self.is_one_operation && !is_streamed { tile.size() } else { self.strip };
+        let strip = if self.operations <= 1 && is_direct { tile.size() } else { self.strip };
         // Only whole cache lines can be streamed, so a short first strip leads up to one.
         let lead =
             if is_streamed { out.as_ptr().align_offset(CACHE_LINE).min(out.len()) / item * item } else { 0 };
@@ -115,7 +119,7 @@ impl<'a> Evaluator<'a> {
             first += len;
             (0..last).for_each(|term| self.run(term, len));
             match &plan.terms[last].action {
-                Action::Apply(op, operands) if !is_streamed && !self.are_single(operands) => {
+                Action::Apply(op, operands) if is_direct && !self.are_single(operands) => {
                     self.apply(*op, operands, out)
                 }
                 _ => {
@@ -124,15 +128,51 @@ impl<'a> Evaluator<'a> {
                     match unsafe { self.values[last].bytes() } {
                         single if single.len() < out.len() => kernels::fill(single, out),
                         values if is_streamed => kernels::stream(values, out),
-                        values => out.copy_from_slice(values),
+                        values => kernels::copy(values, out),
                     }
                 }
             }
         }
     }
 
+    /// The two factors for `tile`, if the plan only multiplies two inputs that are contiguous there.
+    pub fn factors(&self, tile: &Tile) -> Option<[&'a [u8]; 2]> {
+        let ([_, _, product], [left, right]) = (&self.program.plan.terms[..], &self.program.inputs[..])
+        else {
+            return None;
+        };
+        let whole = |input| {
+            Region::of(input, tile)
+                .in_place()
+                .filter(|bytes| bytes.len() == tile.size() * product.dtype.size())
+        };
+        matches!(product.action, Action::Apply(Op::Mul, _)).then(|| Some([whole(left)?, whole(right)?]))?
+    }
+
+    /// Gives `take` the result for `tile` in pieces of whole strips, which it can read while they are at hand.
+    pub fn for_each_strip(&mut self, tile: &Tile, spare: &mut Register, take: &mut dyn FnMut(&[u8])) {
+        if self.operations == 0 {
+            return take(self.values(tile, spare));
+        }
+        self.find_inputs(tile);
+        let (size, terms, item) = (tile.size(), self.values.len(), self.program.plan.dtype().size());
+        for first in (0..size).step_by(self.strip) {
+            let len = self.strip.min(size - first);
+            self.enter_strip(first, len);
+            (0..terms).for_each(|term| self.run(term, len));
+            // SAFETY: they have just been computed, and no register of this evaluator is written here.
+            match unsafe { self.values[terms - 1].bytes() } {
+                values if values.len() == len * item => take(values),
+                single => {
+                    kernels::fill(single, spare.bytes_mut(len * item));
+                    take(spare.bytes(len * item));
+                }
+            }
+        }
+    }
+
     fn find_inputs(&mut self, tile: &Tile) {
-        let Program { plan, inputs, steps } = self.program;
+        let Program { plan, inputs, steps, .. } = self.program;
         self.streams.clear();
         for (number, term) in plan.terms.iter().enumerate() {
             let item = term.dtype.size();
@@ -140,9 +180,9 @@ impl<'a> Evaluator<'a> {
                 Action::Apply(..) => continue,
                 Action::Constant(cell) => cell.bytes(),
                 Action::Read(input) => {
-                    let (region, len) = (Region::of(&inputs[*input].view, tile), tile.size() * item);
+                    let (region, len) = (Region::of(&inputs[*input], tile), tile.size() * item);
                     let register = &mut self.registers[steps[number].register];
-                    match region.in_place().filter(|_| !inputs[*input].is_overwritten) {
+                    match region.in_place() {
                         Some(bytes) => bytes,
                         None if self.gathered[*input].as_ref() == Some(&region) => register.bytes(len),
                         None => {
@@ -162,6 +202,7 @@ impl<'a> Evaluator<'a> {
 
     #[inline]
     fn enter_strip(&mut self, first: usize, len: usize) {
+        self.prefetched = 0;
         for &Stream { term, start, item } in &self.streams {
             let start = start.wrapping_add(first * item);
             self.values[term] = Values { start, len: len * item, is_single: len == 1 };
@@ -184,6 +225,18 @@ impl<'a> Evaluator<'a> {
         let out = unsafe { &mut *out };
         self.apply(*op, operands, out);
         self.values[number] = Values::new(out, item);
+        self.prefetch_share();
+    }
+
+    /// Asks for a part of the next strip. Spread between the operations, this keeps memory busy during them.
+    #[inline]
+    fn prefetch_share(&mut self) {
+        for stream in &self.streams {
+            let Values { start, len, .. } = self.values[stream.term];
+            let share = (self.strip * stream.item / self.operations).next_multiple_of(CACHE_LINE);
+            kernels::prefetch(start.wrapping_add(len + self.prefetched * share), share);
+        }
+        self.prefetched += 1;
     }
 
     #[inline]

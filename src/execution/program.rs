@@ -10,15 +10,11 @@ use crate::layout::Layout;
 /// A plan with its inputs laid over the axes that are walked, and with registers given out.
 pub struct Program<'a> {
     pub plan: &'a Plan,
-    pub inputs: SmallVec<[Source; 2]>,
+    pub inputs: SmallVec<[View; 2]>,
+    /// Whether the result overwrites one of the inputs, element for element.
+    pub is_in_place: bool,
     /// One for each term.
     pub steps: SmallVec<[Step; 8]>,
-}
-
-pub struct Source {
-    pub view: View,
-    /// The result overwrites these very elements, so they may not be read in place.
-    pub is_overwritten: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -40,7 +36,7 @@ impl<'a> Program<'a> {
         let mut inputs = SmallVec::new();
         for input in &plan.inputs {
             let layout = arrange(input.view.layout().broadcast_to(&plan.shape)?)?;
-            inputs.push(Source { view: input.view.with_layout(layout)?, is_overwritten: false });
+            inputs.push(input.view.with_layout(layout)?);
         }
         let mut steps =
             (0..plan.terms.len()).map(|register| Step { register, guard: None }).collect::<SmallVec<_>>();
@@ -50,7 +46,7 @@ impl<'a> Program<'a> {
         if plan.terms.iter().any(|term| matches!(term.action, Action::Apply(Op::Select, _))) {
             find_guards(plan, &mut steps);
         }
-        Ok(Self { plan, inputs, steps })
+        Ok(Self { plan, inputs, steps, is_in_place: false })
     }
 }
 

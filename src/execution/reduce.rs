@@ -132,8 +132,16 @@ impl Worker<'_> {
         let [computed, turned] = &mut self.spare;
         for index in tiles {
             let position = partition.move_along(&mut self.tile, index);
-            let values = self.evaluator.values(&self.tile, computed);
-            add(&mut *totals, values, partition.block(&self.tile.extent), position, turned);
+            let (evaluator, tile) = (&mut self.evaluator, &self.tile);
+            match partition.block(&tile.extent) {
+                Block { outer: 1, inner: 1, .. } => {
+                    if !evaluator.factors(tile).is_some_and(|factors| totals.add_products(factors)) {
+                        totals
+                            .add_pieces(position, &mut |take| evaluator.for_each_strip(tile, computed, take));
+                    }
+                }
+                block => add(&mut *totals, evaluator.values(tile, computed), block, position, turned),
+            }
         }
         totals
     }

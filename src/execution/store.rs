@@ -9,18 +9,28 @@ use crate::{kernels, threads};
 /// Large enough that finding a tile's inputs costs little, and small enough that gathered ones stay in cache.
 const TILE_BYTES: usize = 16 * 1024;
 
-/// A result this large would only push its own inputs out of the cache.
+/// A tile that is read crosswise needs long runs in both directions, and fits the second-level cache.
+const BLOCK_BYTES: usize = 128 * 1024;
+
+/// A destination this large would only push the inputs out of the cache.
 const STREAMED_BYTES: usize = 12 << 20;
+
+/// New memory is not in cache to begin with, since the collector frees it many megabytes later.
+const NEW_STREAMED_BYTES: usize = 256 * 1024;
 
 /// Runs `plan` into new, row-major memory.
 pub fn evaluate(plan: Plan) -> Result<View> {
     let result = View::allocate(plan.dtype(), &plan.shape)?;
-    store(plan, &result)?;
+    run(plan, &result, NEW_STREAMED_BYTES)?;
     Ok(result)
 }
 
 /// Runs `plan` into a view of the same type and shape, as if all inputs had been copied first.
-pub fn store(mut plan: Plan, destination: &View) -> Result<()> {
+pub fn store(plan: Plan, destination: &View) -> Result<()> {
+    run(plan, destination, STREAMED_BYTES)
+}
+
+fn run(mut plan: Plan, destination: &View, least_streamed: usize) -> Result<()> {
     assert!(plan.dtype() == destination.dtype() && plan.shape[..] == *destination.layout().shape());
     if plan.size() == 0 {
         return Ok(());
@@ -38,22 +48,21 @@ pub fn store(mut plan: Plan, destination: &View) -> Result<()> {
 
     let walk = Walk::new(&plan, destination.layout())?;
     let mut program = Program::new(&plan, |layout| walk.arrange(layout))?;
-    for (source, input) in program.inputs.iter_mut().zip(&plan.inputs) {
-        source.is_overwritten = input.view.is_same(destination);
-    }
+    program.is_in_place = plan.inputs.iter().any(|input| input.view.is_same(destination));
     let target = Target::new(destination.with_layout(walk.arrange(destination.layout().clone())?)?)?;
     let shape = target.view().layout().shape();
 
     let widest = plan.widest();
-    let grid = match program.inputs.iter().find_map(|input| crosswise_axis(input.view.layout())) {
-        Some(axis) if is_one_to_one => Grid::blocked(shape, axis, 2 * TILE_BYTES / widest),
+    let grid = match program.inputs.iter().find_map(|input| crosswise_axis(input.layout())) {
+        Some(axis) if is_one_to_one => Grid::blocked(shape, axis, BLOCK_BYTES / widest),
         _ => Grid::new(shape, 0, TILE_BYTES / widest),
     };
 
-    let is_streamed = plan.size() * plan.dtype().size() >= STREAMED_BYTES
+    let is_streamed = plan.size() * plan.dtype().size() >= least_streamed
         && destination.layout().axes().last().and_then(Axis::stride) == Some(plan.dtype().size() as isize)
-        && !program.inputs.iter().any(|input| input.is_overwritten);
-    let cost = plan.cost() * widest.div_ceil(8);
+        && !program.is_in_place;
+    // Writing costs as much as an addition.
+    let cost = (plan.cost() + 1) * widest.div_ceil(8);
     let tiles = grid.count(0..shape.len());
     let tiles_per_task =
         (threads::WORK_PER_TASK / (cost.min(4) * grid.steps().iter().product::<usize>())).max(1);

@@ -234,7 +234,8 @@ unsafe fn gather<T: Word>(base: *const u8, steps: &[Step], out: &mut [T]) {
 #[inline(always)]
 unsafe fn copy_run<T: Word>(source: *const T, out: &mut [T]) {
     // SAFETY: as required of the caller.
-    unsafe { source.cast::<u8>().copy_to(out.as_mut_ptr().cast(), size_of_val(out)) };
+    let values = unsafe { std::slice::from_raw_parts(source.cast(), size_of_val(out)) };
+    kernels::copy(values, cast_slice_mut(out));
 }
 
 /// With the stride known, the compiler turns the reads into shuffles.
@@ -244,7 +245,7 @@ unsafe fn copy_run<T: Word>(source: *const T, out: &mut [T]) {
 unsafe fn read_strided<T: Word, const STRIDE: isize>(source: *const T, out: &mut [T]) {
     simd::vectorized(
         #[inline(always)]
-        || {
+        move || {
             for (index, slot) in out.iter_mut().enumerate() {
                 // SAFETY: as required of the caller.
                 *slot = unsafe { source.offset(index as isize * STRIDE).read_unaligned() };

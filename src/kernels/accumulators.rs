@@ -6,7 +6,7 @@ use bytemuck::{cast_slice, cast_slice_mut};
 use num_complex::{Complex32, Complex64};
 use smallvec::{SmallVec, smallvec};
 
-use super::folds::{self, Compensated, Exact, Extreme, Product, Rule, Sum};
+use super::folds::{self, Compensated, Exact, Extreme, Product, Rule, Run, Sum};
 use super::{convert, loops};
 use crate::simd;
 use crate::types::{DType, Element, with_element};
@@ -47,6 +47,8 @@ impl Block {
     }
 }
 
+pub type Feed<'a> = &'a mut dyn FnMut(&mut dyn FnMut(&[u8]));
+
 pub trait Accumulator: Any + Send {
     /// Whether each result must see its values one by one in order.
     fn keeps_order(&self) -> bool;
@@ -54,6 +56,16 @@ pub trait Accumulator: Any + Send {
     /// Folds in a block, whose results start at number `slot` and whose values start at `position`
     /// along the reduced axes. Blocks must come in order of position.
     fn add(&mut self, slot: usize, values: &[u8], block: Block, position: usize);
+
+    /// Like [`Self::add`] for the one run of the first result, which `feed` gives piece by piece. All but
+    /// the last have a multiple of 32 values.
+    fn add_pieces(&mut self, position: usize, feed: Feed);
+
+    /// Like [`Self::add_pieces`] for the products of two runs, which are never stored. The bits are the same.
+    /// Gives false, having done nothing, if there is no such shortcut.
+    fn add_products(&mut self, _factors: [&[u8]; 2]) -> bool {
+        false
+    }
 
     /// Folds in an accumulator of the same kind that saw later values.
     fn merge(&mut self, later: Box<dyn Accumulator>);
@@ -152,6 +164,17 @@ impl<R: Rule<State: Finished>> Accumulator for Totals<R> {
         }
     }
 
+    fn add_products(&mut self, [left, right]: [&[u8]; 2]) -> bool {
+        let total = R::fold_products(cast_slice(left), cast_slice(right));
+        total.map(|total| self.0[0] = R::combine(self.0[0], total)).is_some()
+    }
+
+    fn add_pieces(&mut self, _position: usize, feed: Feed) {
+        let mut run = Run::<R>::new();
+        feed(&mut |piece| run.add(cast_slice(piece)));
+        self.0[0] = R::combine(self.0[0], run.total());
+    }
+
     fn merge(&mut self, later: Box<dyn Accumulator>) {
         for (state, &later) in self.0.iter_mut().zip(&same_kind::<Self>(later).0) {
             *state = R::combine(*state, later);
@@ -242,6 +265,14 @@ impl<T: Element + PartialOrd, const GREATEST: bool, const NAN_WINS: bool> Accumu
             1 => self.add_runs(slot, cast_slice(values), block.reduced, position),
             _ => self.add_columns(slot, cast_slice(values), block, position),
         }
+    }
+
+    fn add_pieces(&mut self, mut position: usize, feed: Feed) {
+        feed(&mut |piece| {
+            let values = cast_slice(piece);
+            self.add_runs(0, values, values.len(), position);
+            position += values.len();
+        });
     }
 
     fn merge(&mut self, later: Box<dyn Accumulator>) {

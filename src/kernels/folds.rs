@@ -22,30 +22,69 @@ pub trait Rule: Send + 'static {
     fn identity() -> Self::State;
     fn lift(value: Self::Value) -> Self::State;
     fn combine(earlier: Self::State, later: Self::State) -> Self::State;
+
+    /// The fold of a run of products, for the rules that often meet one.
+    fn fold_products(_left: &[Self::Value], _right: &[Self::Value]) -> Option<Self::State> {
+        None
+    }
 }
 
-/// Folds a contiguous run. The order of steps depends only on its length.
-#[inline(always)]
-pub fn fold_run<R: Rule>(run: &[R::Value]) -> R::State {
-    let (groups, rest) = if R::IS_EXACT { (&[][..], run) } else { run.as_chunks::<LANES>() };
-    let mut total = R::identity();
-    if !groups.is_empty() {
-        let mut lanes = [R::identity(); LANES];
-        for group in groups {
-            for (lane, &value) in lanes.iter_mut().zip(group) {
-                *lane = R::combine(*lane, R::lift(value));
+/// A fold of one contiguous run, which may come in pieces. The order of steps depends only on its length.
+pub struct Run<R: Rule> {
+    lanes: Option<[R::State; LANES]>,
+    /// What does not fill all the lanes, which only the last piece may leave.
+    rest: R::State,
+}
+
+impl<R: Rule> Run<R> {
+    #[inline(always)]
+    pub fn new() -> Self {
+        Self { lanes: None, rest: R::identity() }
+    }
+
+    #[inline(always)]
+    fn take(&mut self, piece: &[R::Value]) {
+        let (groups, rest) = if R::IS_EXACT { (&[][..], piece) } else { piece.as_chunks::<LANES>() };
+        self.take_groups(groups.iter().copied(), rest.iter().copied());
+    }
+
+    #[inline(always)]
+    fn take_groups(
+        &mut self,
+        groups: impl ExactSizeIterator<Item = [R::Value; LANES]>,
+        rest: impl Iterator<Item = R::Value>,
+    ) {
+        if groups.len() > 0 {
+            let mut lanes = self.lanes.unwrap_or([R::identity(); LANES]);
+            for group in groups {
+                for (lane, &value) in lanes.iter_mut().zip(&group) {
+                    *lane = R::combine(*lane, R::lift(value));
+                }
             }
+            // Left to see the horizontal steps, the compiler splits the vectors above to suit them.
+            self.lanes = Some(std::hint::black_box(lanes));
         }
-        // Left to see the horizontal steps, the compiler splits the vectors above to suit them.
-        let mut lanes = std::hint::black_box(lanes);
+        self.rest = rest.fold(self.rest, |total, value| R::combine(total, R::lift(value)));
+    }
+
+    #[inline(never)]
+    pub fn add(&mut self, piece: &[R::Value]) {
+        simd::vectorized(
+            #[inline(always)]
+            || self.take(piece),
+        );
+    }
+
+    #[inline(always)]
+    pub fn total(&self) -> R::State {
+        let Some(mut lanes) = self.lanes else { return self.rest };
         for width in [16, 8, 4, 2, 1] {
             for lane in 0..width {
                 lanes[lane] = R::combine(lanes[lane], lanes[lane + width]);
             }
         }
-        total = lanes[0];
+        R::combine(lanes[0], self.rest)
     }
-    rest.iter().fold(total, |total, &value| R::combine(total, R::lift(value)))
 }
 
 /// Folds each run of `len` values into its own state.
@@ -55,7 +94,9 @@ pub fn fold_runs<R: Rule>(states: &mut [R::State], values: &[R::Value], len: usi
         #[inline(always)]
         || {
             for (state, run) in states.iter_mut().zip(values.chunks_exact(len)) {
-                *state = R::combine(*state, fold_run::<R>(run));
+                let mut fold = Run::<R>::new();
+                fold.take(run);
+                *state = R::combine(*state, fold.total());
             }
         },
     );
@@ -153,6 +194,28 @@ impl<T: Element, S: Total, const PRODUCT: bool> Rule for Arithmetic<T, S, PRODUC
     #[inline(always)]
     fn combine(earlier: S, later: S) -> S {
         if PRODUCT { earlier.times(later) } else { earlier.plus(later) }
+    }
+
+    fn fold_products(left: &[T], right: &[T]) -> Option<S> {
+        if const { PRODUCT || !matches!(T::DTYPE.kind(), Kind::Float) } {
+            return None;
+        }
+        // A product of singles is exact as a double, so this rounds once, as their own product does.
+        let product =
+            |x: T, y: T| T::from_scalar(Scalar::Float(x.to_scalar().to_f64() * y.to_scalar().to_f64()));
+        let ((lefts, left_rest), (rights, right_rest)) =
+            (left.as_chunks::<LANES>(), right.as_chunks::<LANES>());
+        let groups =
+            lefts.iter().zip(rights).map(|(x, y)| std::array::from_fn(|lane| product(x[lane], y[lane])));
+        let rest = left_rest.iter().zip(right_rest).map(|(&x, &y)| product(x, y));
+        Some(simd::vectorized(
+            #[inline(always)]
+            move || {
+                let mut run = Run::<Self>::new();
+                run.take_groups(groups, rest);
+                run.total()
+            },
+        ))
     }
 }
 

@@ -14,11 +14,11 @@ mod scans;
 mod streaming;
 
 pub use accumulators::{Accumulator, Block, Fold, Start};
-pub use moves::{fill, transpose};
+pub use moves::{copy, fill, transpose};
 pub use nonzero::{count_nonzero, write_nonzero};
 pub use op::Op;
 pub use scans::{Scan, Scanner};
-pub use streaming::{finish_streaming, stream};
+pub use streaming::{finish_streaming, prefetch, stream};
 
 use crate::types::{DType, with_element};
 use loops::Io;

@@ -6,6 +6,28 @@ use super::loops::{Io, map, zip};
 use crate::simd;
 use crate::types::{Word, with_word};
 
+/// Copies a run of bytes. For runs of a tile's length the C library picks a string instruction, which some
+/// processors run at half the speed of a loop when the source is not in cache.
+#[inline]
+pub fn copy(values: &[u8], out: &mut [u8]) {
+    const GROUP: usize = 128;
+    if values.len() < 16 * GROUP {
+        return out.copy_from_slice(values);
+    }
+    let ((sources, rest), (groups, tail)) = (values.as_chunks::<GROUP>(), out.as_chunks_mut::<GROUP>());
+    simd::vectorized(
+        #[inline(always)]
+        move || {
+            for (group, source) in groups.iter_mut().zip(sources) {
+                *group = *source;
+                // Keeps the compiler from turning the loop back into that call.
+                std::hint::black_box(());
+            }
+        },
+    );
+    tail.copy_from_slice(rest);
+}
+
 /// Repeats `element` all over `out`.
 pub fn fill(element: &[u8], out: &mut [u8]) {
     with_word!(element.len(), T => fill_words::<T>(pod_read_unaligned(element), cast_slice_mut(out)));
@@ -94,13 +116,13 @@ fn transpose_in_bands<T: Word>(matrix: &[T], columns: usize, pitch: usize, out: 
     let banded = rows - rows % BAND;
     for first in (0..banded).step_by(BAND) {
         let band: [&[T]; BAND] = std::array::from_fn(|index| row(first + index));
-        for (column, line) in (0..columns).zip(out.chunks_exact_mut(rows)) {
-            line[first..first + BAND].copy_from_slice(&band.map(|row| row[column]));
+        for column in 0..columns {
+            out[column * rows + first..][..BAND].copy_from_slice(&band.map(|row| row[column]));
         }
     }
     for index in banded..rows {
-        for (&word, line) in row(index).iter().zip(out.chunks_exact_mut(rows)) {
-            line[index] = word;
+        for (column, &word) in row(index).iter().enumerate() {
+            out[column * rows + index] = word;
         }
     }
 }

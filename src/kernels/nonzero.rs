@@ -31,24 +31,26 @@ pub fn count_nonzero(mask: &[u8]) -> usize {
 ///
 /// If a racing writer changed the count, some places get `first` and none gets a value out of range.
 pub fn write_nonzero<T: Element>(mask: &[u8], first: i64, step: i64, out: &mut [T]) {
-    let value = |index: usize| T::from_scalar(Scalar::Int((first + step * index as i64).into()));
-    let (mut read, mut written) = (0, 0);
-    simd::vectorized(
+    let value = move |index: usize| T::from_scalar(Scalar::Int((first + step * index as i64).into()));
+    let (read, written) = simd::vectorized(
         #[inline(always)]
-        || {
-            while let (Some(bits), Some(slots)) =
-                (mask[read..].first_chunk(), out[written..].first_chunk_mut::<8>())
-            {
-                // The product gathers the low bit of each byte in the top byte.
-                let bits = u64::from_le_bytes(*bits) & 0x0101_0101_0101_0101;
-                let pattern = (bits.wrapping_mul(0x0102_0408_1020_4080) >> 56) as usize;
-                for (slot, &place) in slots.iter_mut().zip(&PLACES[pattern]) {
-                    *slot = value(read + usize::from(place));
-                }
-                (read, written) = (read + 8, written + pattern.count_ones() as usize);
-            }
-        },
+        || write_by_eights(mask, out, value),
     );
     let mut rest = (read..mask.len()).filter(|&index| mask[index] & 1 == 1);
     out[written..].fill_with(|| value(rest.next().unwrap_or(0)));
+}
+
+/// Writes eight values for each eight elements, and keeps as many as are set. Says how far it read and wrote.
+#[inline(always)]
+fn write_by_eights<T>(mask: &[u8], out: &mut [T], value: impl Fn(usize) -> T) -> (usize, usize) {
+    let (mut read, mut written) = (0, 0);
+    while let (Some(bits), Some(slots)) = (mask[read..].first_chunk(), out[written..].first_chunk_mut::<8>())
+    {
+        // The product gathers the low bit of each byte in the top byte.
+        let bits = u64::from_le_bytes(*bits) & 0x0101_0101_0101_0101;
+        let pattern = (bits.wrapping_mul(0x0102_0408_1020_4080) >> 56) as usize;
+        *slots = PLACES[pattern].map(|place| value(read + usize::from(place)));
+        (read, written) = (read + 8, written + pattern.count_ones() as usize);
+    }
+    (read, written)
 }

@@ -39,3 +39,14 @@ pub fn finish_streaming() {
         _mm_sfence();
     }
 }
+
+/// Asks for `len` bytes from `start` to be brought near. Any address will do, since nothing is read.
+#[inline]
+pub fn prefetch(start: *const u8, len: usize) {
+    #[cfg(target_arch = "x86_64")]
+    for offset in (0..len).step_by(crate::memory::CACHE_LINE) {
+        use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
+        // SAFETY: a prefetch never faults, and every x86-64 has it.
+        unsafe { _mm_prefetch::<_MM_HINT_T1>(start.wrapping_add(offset).cast()) };
+    }
+}

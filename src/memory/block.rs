@@ -6,7 +6,7 @@ use std::ptr::NonNull;
 
 use memmap2::MmapMut;
 
-use super::CACHE_LINE;
+use super::{CACHE_LINE, huge_pages};
 
 const HUGE_PAGE: usize = 2 << 20;
 
@@ -42,8 +42,7 @@ impl Block {
 
     fn from_pages(capacity: usize) -> Option<Self> {
         let mut pages = MmapMut::map_anon(capacity.checked_add(HUGE_PAGE)?).ok()?;
-        #[cfg(target_os = "linux")]
-        let _ = pages.advise(memmap2::Advice::HugePage); // Only a hint: small pages serve too.
+        huge_pages::request(&pages);
         Self::aligned(pages.as_mut_ptr(), HUGE_PAGE, capacity, Source::Pages(pages))
     }
 

@@ -2,6 +2,7 @@
 
 mod block;
 mod buffer;
+mod huge_pages;
 mod pool;
 
 pub use buffer::{Buffer, Scratch};

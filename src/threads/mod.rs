@@ -1,5 +1,6 @@
 //! Spreading tasks over threads, in a way that can pause for the host's interrupts.
 
+mod loan;
 mod pool;
 
 use std::ops::Range;
@@ -16,7 +17,7 @@ use crate::{host, lock};
 use pool::Team;
 
 /// The least work, in additions of one element, that pays for waking a thread.
-const WORK_PER_THREAD: usize = 96 * 1024;
+const WORK_PER_THREAD: usize = 48 * 1024;
 
 /// The work that a task should hold: enough to hide its set-up, little enough to share out evenly.
 pub const WORK_PER_TASK: usize = 32 * 1024;

@@ -6,6 +6,7 @@ use std::sync::{Arc, LazyLock, Mutex};
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
+use super::loan;
 use crate::error::{Error, Result};
 use crate::lock;
 use crate::process_local::ProcessLocal;
@@ -61,17 +62,13 @@ impl Team {
         1 + self.helpers
     }
 
-    /// Runs `work(0)` on the caller and `work(1..size)` on workers, and returns when all have ended.
+    /// Runs `work(0)` on the caller and `work(1..size)` on the workers that wake in time, and returns when
+    /// all have ended.
     pub fn run(&self, work: &(dyn Fn(usize) + Sync)) {
         let Some(workers) = self.workers.as_ref().filter(|_| self.helpers > 0) else {
             return work(0);
         };
-        workers.pool.in_place_scope(|scope| {
-            for member in 1..self.size() {
-                scope.spawn(move |_| work(member));
-            }
-            work(0);
-        });
+        loan::share(&workers.pool, self.helpers, work);
     }
 }
 

@@ -1,0 +1,80 @@
+//! Lending one borrowed job to the workers, without waiting for those that come too late for it.
+//!
+//! Waking a thread can take longer than a whole small job. A scope would wait for it all the same.
+#![allow(unsafe_code)]
+
+use std::any::Any;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex};
+use std::thread::{self, Thread};
+use std::time::{Duration, Instant};
+
+use rayon::ThreadPool;
+
+use crate::lock;
+
+/// The last tasks usually end sooner than a sleeping caller would wake.
+const SPIN: Duration = Duration::from_micros(200);
+
+const CLOSED: usize = 1 << (usize::BITS - 1);
+
+type Work<'a> = dyn Fn(usize) + Sync + 'a;
+
+struct Loan {
+    /// Valid until the loan is closed and no worker is inside.
+    work: *const Work<'static>,
+    /// How many workers are inside, and whether it is [`CLOSED`].
+    state: AtomicUsize,
+    caller: Thread,
+    panic: Mutex<Option<Box<dyn Any + Send>>>,
+}
+
+// SAFETY: the pointer leads to something that is `Sync`, and is only followed while it is valid.
+unsafe impl Send for Loan {}
+// SAFETY: as above.
+unsafe impl Sync for Loan {}
+
+/// Runs `work(0)` on the caller, and offers `work(1..=helpers)` to the pool until that has ended.
+pub fn share(pool: &ThreadPool, helpers: usize, work: &Work) {
+    // SAFETY: only the lifetime changes, and this function does not end before the loan has.
+    let erased = unsafe { std::mem::transmute::<*const Work, *const Work<'static>>(work) };
+    let loan =
+        Arc::new(Loan { work: erased, state: 0.into(), caller: thread::current(), panic: Mutex::default() });
+
+    let own_part = catch_unwind(AssertUnwindSafe(|| {
+        for member in 1..=helpers {
+            let loan = loan.clone();
+            pool.spawn(move || loan.join(member));
+        }
+        work(0);
+    }));
+    loan.close();
+    if let Some(panic) = own_part.err().or_else(|| lock(&loan.panic).take()) {
+        resume_unwind(panic);
+    }
+}
+
+impl Loan {
+    fn join(&self, member: usize) {
+        let enter = |state: usize| (state & CLOSED == 0).then_some(state + 1);
+        if self.state.fetch_update(Ordering::Acquire, Ordering::Relaxed, enter).is_err() {
+            return;
+        }
+        // SAFETY: this worker is inside an open loan, so the caller is still waiting.
+        if let Err(panic) = catch_unwind(AssertUnwindSafe(|| unsafe { (*self.work)(member) })) {
+            *lock(&self.panic) = Some(panic);
+        }
+        if self.state.fetch_sub(1, Ordering::Release) == CLOSED + 1 {
+            self.caller.unpark();
+        }
+    }
+
+    fn close(&self) {
+        self.state.fetch_or(CLOSED, Ordering::Relaxed);
+        let started = Instant::now();
+        while self.state.load(Ordering::Acquire) != CLOSED {
+            if started.elapsed() < SPIN { std::hint::spin_loop() } else { thread::park() }
+        }
+    }
+}
