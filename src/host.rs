@@ -17,6 +17,9 @@ pub trait Host: Sync {
     /// Tells the collector of the bytes freed since the last report and of those about to be taken.
     fn report_memory(&self, freed: usize, wanted: usize);
 
+    /// Frees what the collector has already found dead, which it would otherwise leave for later.
+    fn finish_collecting(&self) {}
+
     /// Collects garbage at once, as the last resort before an allocation fails.
     fn collect_garbage(&self);
 }

@@ -31,7 +31,7 @@ pub struct Array {
 }
 
 impl Array {
-    #[inline]
+    #[inline(always)]
     fn row_major(
         dtype: DType,
         shape: &[usize],
@@ -56,7 +56,7 @@ impl Array {
     }
 
     /// An array over all of `buffer`, in row-major order.
-    #[inline]
+    #[inline(always)]
     pub fn from_buffer(dtype: DType, shape: &[usize], buffer: Buffer) -> Result<Self> {
         Self::row_major(dtype, shape, |len| {
             if len == buffer.len() {
@@ -68,7 +68,7 @@ impl Array {
     }
 
     /// Like [`Self::from_buffer`], for a result that has the shape of `model`.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn shaped_like(model: &Self, dtype: DType, buffer: Buffer) -> Result<Self> {
         if model.layout.contiguous_bytes(dtype.size()) != Some(0..buffer.len()) {
             return Self::from_buffer(dtype, model.shape(), buffer);
@@ -199,7 +199,7 @@ impl Array {
         self.storage.peek_if_ready(|buffer| self.read_at(buffer, offset))
     }
 
-    #[inline]
+    #[inline(always)]
     fn read_at(&self, buffer: &Buffer, offset: isize) -> Scalar {
         Scalar::read(self.dtype, &buffer.bytes()[offset as usize..])
     }

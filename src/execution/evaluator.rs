@@ -8,7 +8,7 @@ use smallvec::{SmallVec, smallvec};
 
 use super::program::Guard;
 use super::transfer::Region;
-use super::{Action, Program, Register, Tile};
+use super::{Action, Program, Register, Tile, View};
 use crate::kernels::{self, Op};
 use crate::memory::CACHE_LINE;
 
@@ -82,14 +82,18 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    /// The result for `tile`, in row-major order; read in place if the plan is only a contiguous input.
+    /// The result for `tile` where it already lies, if the plan only reads an input that is contiguous there.
+    pub fn in_place(&self, tile: &Tile) -> Option<&'a [u8]> {
+        let ([term], [input]) = (&self.program.plan.terms[..], &self.program.inputs[..]) else { return None };
+        whole_in_place(input, tile, term.dtype.size())
+    }
+
+    /// The result for `tile`, in row-major order.
     pub fn values<'b>(&'b mut self, tile: &Tile, spare: &'b mut Register) -> &'b [u8] {
-        let len = tile.size() * self.program.plan.dtype().size();
-        if let ([_], [input]) = (&self.program.plan.terms[..], &self.program.inputs[..])
-            && let Some(bytes) = Region::of(input, tile).in_place().filter(|bytes| bytes.len() == len)
-        {
+        if let Some(bytes) = self.in_place(tile) {
             return bytes;
         }
+        let len = tile.size() * self.program.plan.dtype().size();
         let out = spare.bytes_mut(len);
         self.write(tile, out, false);
         out
@@ -141,11 +145,7 @@ impl<'a> Evaluator<'a> {
         else {
             return None;
         };
-        let whole = |input| {
-            Region::of(input, tile)
-                .in_place()
-                .filter(|bytes| bytes.len() == tile.size() * product.dtype.size())
-        };
+        let whole = |input| whole_in_place(input, tile, product.dtype.size());
         matches!(product.action, Action::Apply(Op::Mul, _)).then(|| Some([whole(left)?, whole(right)?]))?
     }
 
@@ -262,4 +262,8 @@ impl<'a> Evaluator<'a> {
             kernels::run(op, self.program.plan.terms[operands[0]].dtype, [bytes(0), bytes(1), bytes(2)], out);
         assert!(exists, "a plan holds only operations that exist");
     }
+}
+
+fn whole_in_place<'a>(input: &'a View, tile: &Tile, item: usize) -> Option<&'a [u8]> {
+    Region::of(input, tile).in_place().filter(|bytes| bytes.len() == tile.size() * item)
 }

@@ -11,7 +11,7 @@ use bytemuck::{cast_slice, cast_slice_mut};
 use super::partition::Partition;
 use super::{Evaluator, Lanes, Plan, Program, Register, Target, Tile, View};
 use crate::error::{Error, Result};
-use crate::kernels::{self, Accumulator, Block, Fold, Start};
+use crate::kernels::{self, Accumulator, BAND, Block, Fold, Start};
 use crate::memory::Buffer;
 use crate::threads;
 use crate::types::{DType, with_word};
@@ -116,7 +116,7 @@ impl Worker<'_> {
         self.fold_tiles(self.job.partition.tiles_of(stretch))
     }
 
-    fn fold_tiles(&mut self, tiles: Range<usize>) -> Box<dyn Accumulator> {
+    fn fold_tiles(&mut self, mut tiles: Range<usize>) -> Box<dyn Accumulator> {
         let partition = self.job.partition;
         let first = partition.move_along(&mut self.tile, tiles.start);
         let block = partition.block(&self.tile.extent);
@@ -129,6 +129,11 @@ impl Worker<'_> {
         }
 
         let mut totals = (self.job.start)(block.outer * block.inner, first);
+        if partition.full_block().reduced == 1 && block.inner > 1 {
+            while tiles.len() >= BAND && self.add_band(&mut *totals, tiles.start, block) {
+                tiles.start += BAND;
+            }
+        }
         let [computed, turned] = &mut self.spare;
         for index in tiles {
             let position = partition.move_along(&mut self.tile, index);
@@ -144,6 +149,18 @@ impl Worker<'_> {
             }
         }
         totals
+    }
+
+    /// Adds several tiles that are one row each, if they can be read in place.
+    fn add_band(&mut self, totals: &mut dyn Accumulator, first: usize, block: Block) -> bool {
+        let mut rows = [&[][..]; BAND];
+        for (index, row) in (first..).zip(&mut rows) {
+            self.job.partition.move_along(&mut self.tile, index);
+            let Some(values) = self.evaluator.in_place(&self.tile) else { return false };
+            *row = values;
+        }
+        totals.add_band(rows, block, first);
+        true
     }
 
     fn write(&mut self, group: usize, totals: &dyn Accumulator) {

@@ -6,7 +6,7 @@ use bytemuck::{cast_slice, cast_slice_mut};
 use num_complex::{Complex32, Complex64};
 use smallvec::{SmallVec, smallvec};
 
-use super::folds::{self, Compensated, Exact, Extreme, Product, Rule, Run, Sum};
+use super::folds::{self, BAND, Compensated, Exact, Extreme, Product, Rule, Run, Sum};
 use super::{convert, loops};
 use crate::simd;
 use crate::types::{DType, Element, with_element};
@@ -65,6 +65,11 @@ pub trait Accumulator: Any + Send {
     /// Gives false, having done nothing, if there is no such shortcut.
     fn add_products(&mut self, _factors: [&[u8]; 2]) -> bool {
         false
+    }
+
+    /// Like [`Self::add`] for several consecutive rows of all the results, at once where that is quicker.
+    fn add_band(&mut self, rows: [&[u8]; BAND], block: Block, position: usize) {
+        (position..).zip(rows).for_each(|(position, row)| self.add(0, row, block, position));
     }
 
     /// Folds in an accumulator of the same kind that saw later values.
@@ -162,6 +167,10 @@ impl<R: Rule<State: Finished>> Accumulator for Totals<R> {
             }
             columns => folds::fold_columns::<R>(states, cast_slice(values), block.reduced, columns),
         }
+    }
+
+    fn add_band(&mut self, rows: [&[u8]; BAND], _block: Block, _position: usize) {
+        folds::fold_band::<R>(&mut self.0, rows.map(cast_slice));
     }
 
     fn add_products(&mut self, [left, right]: [&[u8]; 2]) -> bool {

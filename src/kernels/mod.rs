@@ -14,6 +14,7 @@ mod scans;
 mod streaming;
 
 pub use accumulators::{Accumulator, Block, Fold, Start};
+pub use folds::BAND;
 pub use moves::{copy, fill, transpose};
 pub use nonzero::{count_nonzero, write_nonzero};
 pub use op::Op;

@@ -12,6 +12,8 @@ use crate::{host, lock};
 
 /// The system's allocator is quick enough below this size.
 const SMALLEST_POOLED: usize = 2048;
+/// Faulting in this much takes longer than the collector does to hand back what it has found dead.
+const WORTH_A_SWEEP: usize = 4 << 20;
 const MOST_POOLED_BYTES: usize = 256 << 20;
 
 /// A block that stays unused for a whole tick goes back to the system.
@@ -53,8 +55,11 @@ pub fn take(bytes: usize) -> Result<Taken> {
     let host = host::current();
     host.report_memory(UNREPORTED_FREES.swap(0, Ordering::Relaxed), capacity);
 
+    let pooled = || lock(POOL.get()).take(capacity);
+    let after_sweeping =
+        || (capacity >= WORTH_A_SWEEP).then(|| host.finish_collecting()).and_then(|()| pooled());
     if capacity >= SMALLEST_POOLED
-        && let Some(block) = lock(POOL.get()).take(capacity)
+        && let Some(block) = pooled().or_else(after_sweeping)
     {
         return Ok(Taken::Reused(block));
     }

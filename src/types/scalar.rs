@@ -17,7 +17,7 @@ pub enum Scalar {
 
 impl Scalar {
     /// Reads the element of type `dtype` at the start of `bytes`.
-    #[inline]
+    #[inline(always)]
     pub fn read(dtype: DType, bytes: &[u8]) -> Self {
         with_element!(dtype,
             T => pod_read_unaligned::<T>(&bytes[..size_of::<T>()]).to_scalar(),
@@ -25,7 +25,7 @@ impl Scalar {
     }
 
     /// Writes the value as an element of type `dtype` at the start of `bytes`.
-    #[inline]
+    #[inline(always)]
     pub fn write(self, dtype: DType, bytes: &mut [u8]) {
         with_element!(dtype,
             T => bytes[..size_of::<T>()].copy_from_slice(bytes_of(&T::from_scalar(self))),

@@ -10,7 +10,7 @@ use crate::classes::Fault;
 use crate::error::{Error, Result};
 use crate::interpreter::{NArray, ruby, values};
 
-#[inline]
+#[inline(always)]
 pub fn narray(given: Value) -> Result<NArray> {
     NArray::from_value(given)
         .ok_or_else(|| Error::wrong_type(format!("expected an NArray, not {}", values::class_name(given))))

@@ -116,7 +116,7 @@ impl Call<'_> {
     }
 
     /// The receiver of an instance method.
-    #[inline]
+    #[inline(always)]
     pub fn this(&self) -> Result<NArray> {
         crate::arguments::narray(self.receiver)
     }

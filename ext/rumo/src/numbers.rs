@@ -12,7 +12,7 @@ pub fn from_count(count: usize) -> Value {
     values::integer(count as i128)
 }
 
-#[inline]
+#[inline(always)]
 pub fn from_scalar(value: Scalar) -> Value {
     match value {
         Scalar::Int(int) => values::integer(int),
@@ -22,14 +22,14 @@ pub fn from_scalar(value: Scalar) -> Value {
 }
 
 /// An element that has just been read from an array of `dtype`.
-#[inline]
+#[inline(always)]
 pub fn from_element(dtype: DType, element: Scalar) -> Value {
     if dtype == DType::RObject { values::from_word(element) } else { from_scalar(element) }
 }
 
 /// What an array of `dtype` stores for a Ruby value. Only where the value is not a plain number can
 /// this run Ruby code.
-#[inline]
+#[inline(always)]
 pub fn to_element(dtype: DType, given: Value) -> Result<Scalar> {
     match (dtype.kind(), values::fixnum(given)) {
         (Kind::Object, _) => Ok(values::to_word(given)),
@@ -60,7 +60,7 @@ pub fn fitted(dtype: DType, int: i128) -> Result<Scalar> {
 }
 
 /// Nil stands for a missing value, and becomes NaN.
-#[inline]
+#[inline(always)]
 pub fn to_float(given: Value) -> Result<f64> {
     match values::as_float(given) {
         Some(float) => Ok(float),

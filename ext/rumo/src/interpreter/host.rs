@@ -65,6 +65,15 @@ impl Host for Interpreter {
         }
     }
 
+    fn finish_collecting(&self) {
+        // SAFETY: turning the collector off makes it finish its sweep first. It is left as it was found.
+        unsafe {
+            if !rb_sys::TEST(rb_sys::rb_gc_disable()) {
+                rb_sys::rb_gc_enable();
+            }
+        }
+    }
+
     fn collect_garbage(&self) {
         // SAFETY: this leaves finalizers for later, and so runs no Ruby code.
         unsafe { rb_sys::rb_gc() };

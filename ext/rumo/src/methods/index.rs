@@ -79,7 +79,7 @@ fn select(this: &NArray, given: &[Value], keep_dims: bool) -> Result<NArray> {
 
 #[inline]
 fn refuse_no_elements(array: Array) -> Result<Array> {
-    if array.shape() == [0] { Err(no_elements()) } else { Ok(array) }
+    if array.size() == 0 && array.ndim() == 1 { Err(no_elements()) } else { Ok(array) }
 }
 
 fn no_elements() -> Error {
@@ -89,24 +89,27 @@ fn no_elements() -> Error {
 #[inline]
 fn is_number(given: Value) -> bool {
     values::fixnum(given).is_some()
-        || values::as_float(given).is_some()
+        || magnus::Float::from_value(given).is_some()
         || magnus::Integer::from_value(given).is_some()
 }
 
 /// The offset of the one element that the subscripts name, if they are all numbers.
-#[inline]
+#[inline(always)]
 fn element_offset(this: &NArray, given: &[Value]) -> Result<Option<isize>> {
-    if given.is_empty() || !given.iter().all(|&subscript| is_number(subscript)) {
-        return Ok(None);
-    }
-    let mut indices = SmallVec::<[i64; 4]>::new();
-    for &subscript in given {
-        indices.push(arguments::integer(subscript)?);
-    }
-    let indices = &indices[..];
-    match this.ask(|layout| layout.offset_of(indices)) {
+    let locate = |indices: &[i64]| match this.ask(|layout| layout.offset_of(indices)) {
         Some(offset) => Ok(Some(offset)),
         None => Err(no_such_element(&this.array(), indices)),
+    };
+    match *given {
+        _ if given.is_empty() || !given.iter().all(|&subscript| is_number(subscript)) => Ok(None),
+        [only] => locate(&[arguments::integer(only)?]),
+        [row, column] => locate(&[arguments::integer(row)?, arguments::integer(column)?]),
+        _ => locate(
+            &given
+                .iter()
+                .map(|&subscript| arguments::integer(subscript))
+                .collect::<Result<SmallVec<[_; 4]>>>()?,
+        ),
     }
 }
 
@@ -141,25 +144,22 @@ pub fn parse(given: &[Value]) -> Result<SmallVec<[Subscript; 4]>> {
 #[inline(always)]
 fn parse_into(given: &[Value], subscripts: &mut SmallVec<[Subscript; 4]>) -> Result<()> {
     for &subscript in given {
-        subscripts.push(parse_one(subscript)?);
+        match (values::fixnum(subscript), values::as_boolean(subscript)) {
+            (Some(index), _) => subscripts.push(Subscript::Index(index)),
+            (_, Some(true)) => subscripts.push(Subscript::Range(Range::ALL)),
+            _ => subscripts.push(parse_other(subscript)?),
+        }
     }
     Ok(())
 }
 
-#[inline(always)]
-fn parse_one(given: Value) -> Result<Subscript> {
+fn parse_other(given: Value) -> Result<Subscript> {
     if is_number(given) {
         return arguments::integer(given).map(Subscript::Index);
     }
-    match values::as_boolean(given) {
-        Some(false) => Ok(Subscript::Rest),
-        Some(true) => Ok(Subscript::Range(Range::ALL)),
-        None if given.is_nil() => Ok(Subscript::Range(Range::ALL)),
-        None => parse_object(given),
+    if !given.to_bool() {
+        return Ok(if given.is_nil() { Subscript::Range(Range::ALL) } else { Subscript::Rest });
     }
-}
-
-fn parse_object(given: Value) -> Result<Subscript> {
     if let Some(symbol) = Symbol::from_value(given) {
         return match &*symbol.name()? {
             "all" | "*" => Ok(Subscript::Range(Range::ALL)),
