@@ -40,23 +40,24 @@ impl From<Array> for Operand {
 
 /// Turns the operands of one operation into expressions.
 pub struct Reader {
-    is_lazy: bool,
+    /// The size of the result, for as long as it may be left pending.
+    lazy_size: Option<usize>,
 }
 
 impl Reader {
     /// For an expression that is computed before the operation returns.
     pub fn now() -> Self {
-        Self { is_lazy: false }
+        Self { lazy_size: None }
     }
 
-    /// For an expression that may be left pending.
-    pub fn lazily() -> Self {
-        Self { is_lazy: true }
+    /// For an expression of `size` elements that may be left pending.
+    pub fn lazily(size: usize) -> Self {
+        Self { lazy_size: Some(size) }
     }
 
     /// Whether everything that was read will keep its values.
     pub fn is_lazy(&self) -> bool {
-        self.is_lazy
+        self.lazy_size.is_some()
     }
 
     pub fn read(&mut self, operand: &Operand, dtype: DType) -> Result<Expr> {
@@ -78,10 +79,10 @@ impl Reader {
         if layout.size() == 1 {
             return Ok(Expr::constant(array.dtype, array.first()?));
         }
-        if self.is_lazy {
-            match array.storage.read_lazily(array.dtype, layout.clone())? {
+        if let Some(size) = self.lazy_size {
+            match array.storage.read_lazily(array.dtype, layout.clone(), size)? {
                 Some(input) => return Ok(input),
-                None => self.is_lazy = false,
+                None => self.lazy_size = None,
             }
         }
         Ok(Expr::input(View::new(array.dtype, layout, array.storage.read()?)?, None))

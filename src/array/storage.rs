@@ -24,7 +24,13 @@ struct State {
     /// without losing a write.
     readers: Option<Box<Readers>>,
     writers: usize,
+    /// How many more parts of the buffer are to be read eagerly. A loop that reads some rows and writes
+    /// one would otherwise pay for a snapshot of them each time round.
+    eager_reads: u8,
 }
+
+/// Each write in such a loop renews this many.
+const EAGER_READS: u8 = 8;
 
 pub(super) enum Content {
     Unallocated,
@@ -63,7 +69,10 @@ impl State {
 impl Storage {
     #[inline]
     pub(super) fn new(len: usize, content: Content) -> Arc<Self> {
-        Arc::new(Self { len, state: Mutex::new(State { content, readers: None, writers: 0 }) })
+        Arc::new(Self {
+            len,
+            state: Mutex::new(State { content, readers: None, writers: 0, eager_reads: 0 }),
+        })
     }
 
     pub(super) fn len(&self) -> usize {
@@ -126,10 +135,21 @@ impl Storage {
     }
 
     /// An input that keeps today's values whatever is written later; none while a write is under way.
-    pub(super) fn read_lazily(&self, dtype: DType, layout: Layout) -> Result<Option<Expr>> {
+    /// `result_size` is that of the result it is read for.
+    pub(super) fn read_lazily(
+        &self,
+        dtype: DType,
+        layout: Layout,
+        result_size: usize,
+    ) -> Result<Option<Expr>> {
+        let is_small_part = layout.size() == result_size && result_size * dtype.size() <= self.len / 4;
         let view = View::new(dtype, layout, self.read()?)?;
         let mut state = lock(&self.state);
         if state.writers > 0 || !state.holds(view.buffer()) {
+            return Ok(None);
+        }
+        if is_small_part && state.eager_reads > 0 {
+            state.eager_reads -= 1;
             return Ok(None);
         }
         let readers = state.readers.get_or_insert_default();
@@ -180,6 +200,7 @@ impl Storage {
             }
             if !state.has_readers() {
                 state.readers = None;
+                state.eager_reads = if state.eager_reads > 0 { EAGER_READS } else { 0 };
                 return Ok(access(&mut state, &buffer));
             }
             drop(state);
@@ -198,6 +219,7 @@ impl Storage {
         let bytes_read = inputs.iter().map(Expr::bytes_read).fold(0, usize::saturating_add);
         if bytes_read < self.len {
             inputs.iter().try_for_each(Expr::take_snapshot)?;
+            lock(&self.state).eager_reads = EAGER_READS;
             // Any holder but the storage and this call is a plan that another thread is running now.
             if Arc::strong_count(&lease) <= 2 {
                 return Ok(());

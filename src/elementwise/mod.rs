@@ -50,8 +50,9 @@ pub fn compute(
     formula: impl FnOnce(&mut Reader) -> Result<Expr>,
 ) -> Result<Array> {
     let shape = result_shape(operands)?;
-    let may_defer = into.is_none() && graph::should_defer(checked_size(&shape)?);
-    let mut reader = if may_defer { Reader::lazily() } else { Reader::now() };
+    let size = checked_size(&shape)?;
+    let mut reader =
+        if into.is_none() && graph::should_defer(size) { Reader::lazily(size) } else { Reader::now() };
     let expr = formula(&mut reader)?;
     if reader.is_lazy() {
         return Array::pending(expr, &shape);

@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use super::{Grid, TILE, Tile};
+use super::{Grid, Plan, TILE, Tile};
 use crate::error::Result;
 use crate::kernels::Block;
 use crate::layout::{AxisSet, Layout, Shape};
@@ -16,7 +16,7 @@ const SMALLEST_GOOD_TILE: usize = 256;
 const STRETCHES: usize = 256;
 
 /// A stretch stays short enough for interrupts to be answered.
-const MOST_TILES_IN_STRETCH: usize = 128;
+const MOST_TILES_IN_STRETCH: usize = 64;
 
 /// The runs of elements that each become one result.
 #[derive(Clone, Debug)]
@@ -66,7 +66,8 @@ pub(super) struct Partition {
 }
 
 impl Partition {
-    pub fn new(shape: &[usize], lanes: &Lanes) -> Self {
+    pub fn new(plan: &Plan, lanes: &Lanes) -> Self {
+        let shape = &plan.shape;
         let is_reduced = |axis: &usize| lanes.axes.contains(*axis);
         let mut order: Shape = lanes.order.iter().copied().filter(|&axis| shape[axis] > 1).collect();
         let mut starts = block_starts(&order, is_reduced);
@@ -80,7 +81,8 @@ impl Partition {
         let shape: Shape = order.iter().map(|&axis| shape[axis]).collect();
         let walked = (0..order.len()).filter(|&position| is_reduced(&order[position]));
         let reduced = walked.fold(AxisSet::NONE, AxisSet::with);
-        let grid = Grid::new(&shape, starts[0], TILE);
+        // Narrow elements take longer tiles, or finding one would cost more than folding it.
+        let grid = Grid::new(&shape, starts[0], TILE * (8 / plan.dtype().size()).clamp(1, 4));
         let groups = grid.count((0..shape.len()).filter(|&axis| !reduced.contains(axis)));
         let tiles_in_group = grid.count((0..shape.len()).filter(|&axis| reduced.contains(axis)));
         let bounds = [starts[1], starts[2]];

@@ -28,7 +28,7 @@ const STRETCHES_AT_ONCE: usize = 4096;
 /// Folds each lane of a plan that is not empty, into a row-major view in which reduced axes have length one.
 pub fn reduce(plan: &Plan, lanes: &Lanes, fold: Fold, dtype: DType) -> Result<View> {
     let start = start_of(fold, plan.dtype())?;
-    let partition = Partition::new(&plan.shape, lanes);
+    let partition = Partition::new(plan, lanes);
     let result_shape = lanes.axes.remove_from(&plan.shape, true);
     let result = View::allocate(dtype, &result_shape)?;
     let program = Program::new(plan, |layout| partition.arrange(layout))?;

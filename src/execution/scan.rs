@@ -11,7 +11,7 @@ pub fn scan(plan: &Plan, lanes: &Lanes, scan: Scan) -> Result<View> {
     let dtype = plan.dtype();
     let scanner =
         scan.for_type(dtype).ok_or_else(|| Error::Unsupported { operation: format!("{scan:?}"), dtype })?;
-    let partition = Partition::new(&plan.shape, lanes);
+    let partition = Partition::new(plan, lanes);
     let result = View::allocate(dtype, &plan.shape)?;
     let job = Job {
         program: Program::new(plan, |layout| partition.arrange(layout))?,

@@ -113,14 +113,7 @@ pub fn fold_columns<R: Rule>(states: &mut [R::State], values: &[R::Value], rows:
         || {
             for (states, matrix) in states.chunks_exact_mut(columns).zip(values.chunks_exact(rows * columns))
             {
-                let mut bands = matrix.chunks_exact(BAND * columns);
-                for band in &mut bands {
-                    fold_band_inline::<R>(
-                        states,
-                        std::array::from_fn(|row| &band[row * columns..][..columns]),
-                    );
-                }
-                for row in bands.remainder().chunks_exact(columns) {
+                for row in matrix.chunks_exact(columns) {
                     for (state, &value) in states.iter_mut().zip(row) {
                         *state = R::combine(*state, R::lift(value));
                     }
@@ -130,21 +123,18 @@ pub fn fold_columns<R: Rule>(states: &mut [R::State], values: &[R::Value], rows:
     );
 }
 
-/// Like [`fold_columns`] for rows that lie apart.
+/// Like [`fold_columns`] for long rows that lie apart.
 #[inline(never)]
-pub fn fold_band<R: Rule>(states: &mut [R::State], rows: [&[R::Value]; BAND]) {
+pub fn fold_band<R: Rule>(states: &mut [R::State], [a, b, c, d]: [&[R::Value]; BAND]) {
+    let step = |state, &value| R::combine(state, R::lift(value));
     simd::vectorized(
         #[inline(always)]
-        || fold_band_inline::<R>(states, rows),
+        move || {
+            for ((((state, a), b), c), d) in states.iter_mut().zip(a).zip(b).zip(c).zip(d) {
+                *state = step(step(step(step(*state, a), b), c), d);
+            }
+        },
     );
-}
-
-#[inline(always)]
-fn fold_band_inline<R: Rule>(states: &mut [R::State], [a, b, c, d]: [&[R::Value]; BAND]) {
-    let step = |state, &value| R::combine(state, R::lift(value));
-    for ((((state, a), b), c), d) in states.iter_mut().zip(a).zip(b).zip(c).zip(d) {
-        *state = step(step(step(step(*state, a), b), c), d);
-    }
 }
 
 /// Like [`fold_columns`] for one tall matrix of few columns: several rows side by side fill the vectors.
