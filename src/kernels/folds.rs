@@ -182,7 +182,14 @@ impl<T: Inexact> Total for T {
 
     #[inline(always)]
     fn times(self, other: Self) -> Self {
-        self * other
+        // Multiplying by a complex 1 would spread an infinite part into a NaN.
+        let is_one =
+            |factor: Self| T::DTYPE.kind() == Kind::Complex && factor == T::from_scalar(Scalar::Int(1));
+        match (is_one(self), is_one(other)) {
+            (true, _) => other,
+            (_, true) => self,
+            _ => self * other,
+        }
     }
 }
 

@@ -147,6 +147,9 @@ pub fn cast(object: &NArray, dtype: DType) -> Result<NArray> {
             Err(Error::fault(Fault::Cast, "cannot cast to or from a Struct"))
         }
         (DType::RObject, _) | (_, DType::RObject) => objects::cast(object, dtype),
+        _ if object.ask(|layout| layout.size() == 0) => {
+            Ok(NArray::new(Array::zeros(dtype, object.array().shape())?))
+        }
         _ => Ok(NArray::new(elementwise::cast(object.array(), dtype)?)),
     }
 }

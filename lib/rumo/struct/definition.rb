@@ -12,21 +12,19 @@ module Rumo
       }.freeze
 
       # On `Struct` itself this makes a class, and on such a class an array.
-      def new(*arguments, &fields)
+      def new(*arguments, &)
         return super unless equal?(Struct)
 
         type = Class.new(self)
         const_set(arguments.first, type) if arguments.first
-        type.send(:declare, &fields)
+        type.send(:declare, &)
         type
       end
 
       def add_type(type, name, shape = nil)
         raise ArgumentError, "fields are declared in the block of Struct.new" unless @fields && !@fields.frozen?
 
-        model = type.is_a?(NArray) ? type.class.new(type.shape) : type.new(shape || [])
-        raise ArgumentError, "a field cannot be a #{model.class}" if model.is_a?(Bit) || model.is_a?(RObject)
-
+        model = model_of(type, shape)
         @fields << [name.to_sym, model, @fields.sum(&:last), model.byte_size]
         define_accessors(name)
         nil
@@ -37,6 +35,14 @@ module Rumo
       end
 
       private
+
+      # An array of the field's type and shape.
+      def model_of(type, shape)
+        model = type.is_a?(NArray) ? type.class.new(type.shape) : type.new(shape || [])
+        raise ArgumentError, "a field cannot be a #{model.class}" if model.is_a?(Bit) || model.is_a?(RObject)
+
+        model
+      end
 
       def declare(&fields)
         @fields = []

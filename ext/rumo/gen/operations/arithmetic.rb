@@ -122,12 +122,14 @@ op "clip",
    example: "Rumo::Int32[1, 5, 9].clip(2, 8) # => [2, 5, 8]"
 
 op "maximum",
-   scope: :class, sig: "(operand one, operand other, ?nan: boolish) -> untyped", rust: "elementwise::extremum(Op::Max, Op::MaxOrNan)",
+   scope: :class, sig: "(operand one, operand other, ?nan: boolish) -> untyped",
+   rust: "elementwise::extremum(Op::Max, Op::MaxOrNan)",
    doc: "The larger of each pair. NaN loses to a number, unless `nan:` is true.",
    example: "Rumo::DFloat.maximum([1, 5, Float::NAN], 3) # => [3.0, 5.0, 3.0]"
 
 op "minimum",
-   scope: :class, sig: "(operand one, operand other, ?nan: boolish) -> untyped", rust: "elementwise::extremum(Op::Min, Op::MinOrNan)",
+   scope: :class, sig: "(operand one, operand other, ?nan: boolish) -> untyped",
+   rust: "elementwise::extremum(Op::Min, Op::MinOrNan)",
    doc: "The smaller of each pair. NaN loses to a number, unless `nan:` is true.",
    example: "Rumo::Int32.minimum([1, 5], [4, 2]) # => [1, 2]"
 

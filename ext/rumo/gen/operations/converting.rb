@@ -61,7 +61,8 @@ op "each_with_index",
    RUBY
 
 op "map",
-   on: :numbers, sig: ["() { (element) -> untyped } -> self", "() -> Enumerator[element, self]"], rust: "iterate::map(false)",
+   on: :numbers, sig: ["() { (element) -> untyped } -> self", "() -> Enumerator[element, self]"],
+   rust: "iterate::map(false)",
    doc: "An array of the block's results, with the receiver's type and shape.",
    example: "Rumo::Int32[12, 18].map { |x| x.gcd(8) } # => [4, 2]"
 

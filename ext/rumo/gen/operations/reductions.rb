@@ -142,8 +142,8 @@ op "sort_index",
    example: "Rumo::Int32[[4, 1], [3, 2]].sort_index(axis: 1) # => [[1, 0], [3, 2]]"
 
 op "median", sig: plain, rust: "sort::median",
-   doc: "The middle element, or the mean of the middle two, in the array's own type.",
-   example: "Rumo::DFloat[9, 1, 2, 3].median # => 2.5"
+             doc: "The middle element, or the mean of the middle two, in the array's own type.",
+             example: "Rumo::DFloat[9, 1, 2, 3].median # => 2.5"
 
 op "bincount",
    on: :integers, sig: "(?operand? weights, ?minlength: Integer) -> NArray", rust: "reduce::bincount",

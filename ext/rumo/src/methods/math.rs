@@ -10,7 +10,7 @@ use smallvec::SmallVec;
 use super::elementwise::{apply, pair};
 use crate::call::Call;
 use crate::error::{Error, Result};
-use crate::interpreter::NArray;
+use crate::interpreter::{NArray, values};
 use crate::{classes, operands};
 
 pub fn function(call: &Call, function: Function) -> Result<Value> {
@@ -41,6 +41,10 @@ fn compute(call: &Call, op: Op, given: &[Value]) -> Result<Value> {
     let dtype = match classes::type_of_math(call.receiver) {
         Some(dtype) => dtype,
         None => match operands::common_type(given)? {
+            // Unlike arithmetic, Numo's NMath counts a Float as a `DFloat`.
+            Some(DType::SFloat) if given.iter().any(|&value| values::as_float(value).is_some()) => {
+                DType::DFloat
+            }
             Some(dtype) if dtype.is_inexact() => dtype,
             Some(DType::RObject) if given.iter().any(|&value| NArray::from_value(value).is_some()) => {
                 DType::RObject
