@@ -89,6 +89,12 @@ pub fn uniform(array: &Array, low: Scalar, high: Scalar) -> Result<()> {
         draw(array, array.size(), |generator, chunk| generator.fill_uniform(chunk, low, high - low))
     }
     match array.dtype().working() {
+        DType::SFloat if array.dtype() != DType::SFloat && low.to_f64() < high.to_f64() => {
+            continuous::<f32>(array, [low, high])?;
+            // Rounding to a half float gives `high` the half share that `low` lacks.
+            let drawn = array.expr()?;
+            array.store_expr(&drawn.with(Op::Ge, high)?.select(&Expr::constant(array.dtype(), low), &drawn)?)
+        }
         DType::SFloat => continuous::<f32>(array, [low, high]),
         DType::DFloat => continuous::<f64>(array, [low, high]),
         DType::SComplex => continuous::<Complex32>(array, [low, high]),

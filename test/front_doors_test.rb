@@ -90,7 +90,8 @@ class FrontDoorsTest < Minitest::Test
 
   def test_the_c_interface
     assert_succeeds ruby(File.join(CASES, "probe/extconf.rb"))
-    assert_succeeds Open3.capture2e(ENV.fetch("MAKE", "make"), chdir: @folder)
+    # A prebuilt Ruby may name a compiler that only its own build machine had.
+    assert_succeeds Open3.capture2e(ENV.fetch("MAKE", "make"), "CC=#{ENV.fetch("CC", "cc")}", chdir: @folder)
     %w[pointer ndloop].each { |topic| assert_cases_pass topic }
   end
 

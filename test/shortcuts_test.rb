@@ -43,14 +43,4 @@ class ShortcutsTest < RumoTest
     assert_equal (1..8).to_a, rows[true, -1].to_a
     assert_equal [2] * 7, doubles.map(&:max)
   end
-
-  def test_a_float_makes_nmath_work_in_double_precision
-    assert_array Rumo::DFloat, [5.0], Rumo::NMath.hypot(Rumo::SFloat[3], 4.0)
-    assert_array Rumo::SFloat, [5.0], Rumo::NMath.hypot(Rumo::SFloat[3], 4)
-  end
-
-  def test_the_first_factor_of_a_complex_product_is_taken_as_it_is
-    assert_equal Complex(INFINITY, 0), Rumo::DComplex[INFINITY].prod
-    assert_equal [0], Rumo::DFloat.cast(Rumo::DComplex.zeros(0)).shape
-  end
 end

@@ -56,6 +56,22 @@ class StructTest < RumoTest
     assert_equal pairs, Marshal.load(Marshal.dump(pairs))
   end
 
+  def test_nested_structs_are_inspected_field_by_field
+    assert_includes Pair[[RECORDS.first(2)]].inspect, "Pair#shape=[1]"
+    assert_includes Rumo::Struct.new { add_type Rumo::Struct.new { int8 :a }, :in }.new(1).inspect, "[in: [a: 0]]"
+  end
+
+  def test_lists_are_padded_or_cut_and_may_hold_arrays
+    assert_equal [RECORDS[2], [0, [0, 0], 0]], Particle.cast(RECORDS.first(2)).store(RECORDS.last(1)).to_a
+    assert_equal RECORDS.first(1), Particle.new(1).store(RECORDS).to_a
+    assert_equal [[[1, 2]]], Rumo::Struct.new { dfloat :at, [2] }[[Rumo::DFloat[1, 2]]].to_a
+  end
+
+  def test_equality_is_that_of_the_fields
+    assert_equal Particle[[1, [0.0, 0.0], 0]], Particle[[1, [-0.0, 0.0], 0]]
+    refute_equal Particle[[1, [NAN, 0.0], 0]].dup, Particle[[1, [NAN, 0.0], 0]]
+  end
+
   def test_bad_fields_and_records_are_refused
     assert_raises(TypeError) { Particle.new(1).field(:mass) }
     assert_raises(TypeError) { Rumo::DFloat[1] + Particle.new(1) }

@@ -30,11 +30,16 @@ module Rumo
     end
 
     def store(source)
-      unless source.is_a?(Array) || source.instance_of?(self.class)
-        raise CastError, "cannot store #{source.class} into #{self.class}"
-      end
+      return Lists.store(self, source) if source.is_a?(Array)
+      raise CastError, "cannot store #{source.class} into #{self.class}" unless source.instance_of?(self.class)
 
-      store_records(self.class.cast(source))
+      store_records(source)
+    end
+
+    def ==(other)
+      return false unless other.instance_of?(self.class) && other.shape == shape
+
+      definitions.each_index.all? { |key| field(key) == other.field(key) }
     end
 
     def []=(*subscripts, source)

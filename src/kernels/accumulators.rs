@@ -6,7 +6,8 @@ use bytemuck::{cast_slice, cast_slice_mut};
 use num_complex::{Complex32, Complex64};
 use smallvec::{SmallVec, smallvec};
 
-use super::folds::{self, BAND, Compensated, Exact, Extreme, Product, Rule, Run, Sum};
+use super::folds::{self, BAND, Rule, Run};
+use super::rules::{Compensated, Exact, Extreme, Product, Sum};
 use super::{convert, loops};
 use crate::simd;
 use crate::types::{DType, Element, with_element};

@@ -10,6 +10,7 @@ mod loops;
 mod moves;
 mod nonzero;
 mod op;
+mod rules;
 mod scans;
 mod streaming;
 

@@ -4,7 +4,8 @@ use bytemuck::{cast_slice, cast_slice_mut};
 use num_complex::{Complex32, Complex64};
 
 use super::Block;
-use super::folds::{Arithmetic, Inexact, Rule, SkippingNan};
+use super::folds::Rule;
+use super::rules::{Arithmetic, Inexact, SkippingNan};
 use crate::types::{DType, Element};
 
 #[derive(Clone, Copy, Debug)]

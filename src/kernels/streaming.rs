@@ -1,4 +1,4 @@
-//! Writing past the cache. An ordinary store first reads the line that it is about to overwrite, which
+//! Going around the cache, and ahead of it. An ordinary store first reads the line that it is about to overwrite, which
 //! for a large result is a third of all the traffic to memory.
 #![allow(unsafe_code)]
 
@@ -42,6 +42,7 @@ pub fn finish_streaming() {
 
 /// Asks for `len` bytes from `start` to be brought near. Any address will do, since nothing is read.
 #[inline]
+#[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
 pub fn prefetch(start: *const u8, len: usize) {
     #[cfg(target_arch = "x86_64")]
     for offset in (0..len).step_by(crate::memory::CACHE_LINE) {

@@ -26,9 +26,8 @@ module Rumo
       # One line of text for each record.
       def describe(array)
         names = array.definitions.map(&:first)
-        columns(array, &:format_to_a).transpose.map do |record|
-          "[#{names.zip(record).map { |name, text| "#{name}: #{text}" }.join(", ")}]"
-        end
+        columns(array) { |field| field.is_a?(Struct) ? nest(describe(field), field.shape) : field.format_to_a }
+          .transpose.map { |record| "[#{names.zip(record).map { |name, text| "#{name}: #{text}" }.join(", ")}]" }
       end
 
       # Groups a flat list as `shape` does. With no axes it stays a list of one, unless `single`.
@@ -46,12 +45,24 @@ module Rumo
         array.definitions.each_index.map { |key| yield records.field(key) }
       end
 
+      # Overwrites `array` from lists, which are padded with zeros or cut to fit.
+      def store(array, lists)
+        records = load(array.class, lists)
+        return array.store(records) unless records.ndim == array.ndim && records.shape != array.shape
+
+        corner = [array.shape, records.shape].transpose.map { |lengths| 0...lengths.min }
+        fitted = array.new_narray
+        fitted[*corner] = records[*corner] unless array.empty? || records.empty?
+        array.store(fitted)
+      end
+
       # The lists that lie outside the records are the array's axes.
       def shape_of(lists, type)
         lengths = []
         while lists.is_a?(Array) && lengths.size <= MOST_DIMENSIONS
           lengths << lists.size
           lists = lists.first
+          lists = lists.to_a if lists.is_a?(NArray) && lists.ndim.positive?
         end
         lengths.last.zero? ? lengths : lengths[0...-record_depth(type)]
       end

@@ -114,7 +114,7 @@ op "rand_norm",
 
 op "srand",
    on: :narray, scope: :class, sig: "(?Integer seed) -> nil", rust: "random::srand",
-   doc: "Restarts the generator from `seed`, or from an unpredictable one, and returns the previous seed.",
+   doc: "Restarts the generator from `seed`, or from an unpredictable one.",
    example: <<~RUBY
      Rumo::NArray.srand(42)
      first = Rumo::DFloat.new(3).rand

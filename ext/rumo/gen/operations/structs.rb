@@ -54,6 +54,9 @@ op "store", sig: "(Array[untyped] | Struct records) -> self",
             example: "#{points}\npoints.store(points.reverse).id # => [2, 1]"
 op "store_records", private: true, sig: "(Struct records) -> self", rust: "fill::store",
                     doc: "Overwrites every record from an array of the same class."
+op "==", sig: "(untyped other) -> bool",
+         doc: "Whether the other array has the same class and shape, and equal fields.",
+         example: "#{points}\npoints == points.reverse # => false"
 op "extract", sig: "() -> self",
               doc: "The array itself, since a record is no Ruby value.",
               example: "#{points}\npoints[0].extract.shape # => []"

@@ -191,6 +191,11 @@ pub fn replace(call: &Call) -> Result<Value> {
     })
 }
 
+/// Nil as an `RObject` of its own, since its `to_a` would make it an empty list.
+fn or_single(given: Value) -> Result<Value> {
+    if given.is_nil() { Ok(crate::objects::filled(&[], given)?.value()) } else { Ok(given) }
+}
+
 pub fn where_(call: &Call) -> Result<Value> {
     let mask = operand(call.arguments[0], DType::Bit)?;
     let branches = [call.arguments[1], call.arguments[2]];
@@ -201,7 +206,7 @@ pub fn where_(call: &Call) -> Result<Value> {
             &Operand::Scalar(Scalar::Int(0)),
             DType::Bit,
         )?;
-        let given = [NArray::new(mask).value(), branches[0], branches[1]];
+        let given = [NArray::new(mask).value(), or_single(branches[0])?, or_single(branches[1])?];
         let pick = |[bit, if_set, if_clear]: [Value; 3]| {
             Ok(if values::fixnum(bit) == Some(0) { if_clear } else { if_set })
         };

@@ -75,6 +75,11 @@ fn with_initial(
         (Reduction::Min, nan) => (if nan { Op::MinOrNan } else { Op::Min }, array.dtype()),
         (_, nan) => (if nan { Op::MaxOrNan } else { Op::Max }, array.dtype()),
     };
+    if let (Some((least, most)), Some(number)) = (dtype.integer_range(), numbers::to_scalar(initial)?)
+        && !(least as f64..=most as f64).contains(&number.to_f64())
+    {
+        return Err(Error::range(format!("initial: {number} is out of range for {dtype}")));
+    }
     let start =
         NArray::new(Array::unallocated(dtype, &options.axes.remove_from(array.shape(), options.keepdims))?);
     operands::store(&start.array(), initial)?;
