@@ -13,16 +13,19 @@ static ALLOCATOR: Recycler = Recycler;
 /// Sizes are rounded up to this, which is also the alignment that the system gives anyway.
 const GRAIN: usize = 16;
 const CLASSES: usize = 16;
-const MOST_BYTES_KEPT: usize = 2 << 20;
+
+/// Of each size: about what one step of Ruby's sweep frees. A limit on all sizes together would let those
+/// that are no longer used crowd out the others.
+const MOST_KEPT: usize = 4096;
 
 thread_local! {
-    static BINS: Bins = const { Bins { firsts: [const { Cell::new(null_mut()) }; CLASSES], bytes: Cell::new(0) } };
+    static BINS: Bins = const { Bins { firsts: [const { Cell::new(null_mut()) }; CLASSES], counts: [const { Cell::new(0) }; CLASSES] } };
 }
 
 /// For each size, a list of free blocks that are linked through their first word.
 struct Bins {
     firsts: [Cell<*mut u8>; CLASSES],
-    bytes: Cell<usize>,
+    counts: [Cell<usize>; CLASSES],
 }
 
 impl Bins {
@@ -31,7 +34,7 @@ impl Bins {
         let block = Some(self.firsts[class].get()).filter(|block| !block.is_null())?;
         // SAFETY: `keep` wrote the link, and nothing else has the block.
         self.firsts[class].set(unsafe { block.cast::<*mut u8>().read() });
-        self.bytes.set(self.bytes.get() - layout_of(class).size());
+        self.counts[class].set(self.counts[class].get() - 1);
         Some(block)
     }
 
@@ -39,11 +42,11 @@ impl Bins {
     /// The block has the layout of `class`, and the caller gives it up if this gives true.
     #[inline]
     unsafe fn keep(&self, class: usize, block: *mut u8) -> bool {
-        let has_room = self.bytes.get() < MOST_BYTES_KEPT;
+        let has_room = self.counts[class].get() < MOST_KEPT;
         if has_room {
             // SAFETY: every class is large and aligned enough for a pointer.
             unsafe { block.cast::<*mut u8>().write(self.firsts[class].replace(block)) };
-            self.bytes.set(self.bytes.get() + layout_of(class).size());
+            self.counts[class].set(self.counts[class].get() + 1);
         }
         has_room
     }
