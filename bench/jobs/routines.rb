@@ -23,3 +23,10 @@ routine.call "pad, SFloat batch", "batch.pad([[0, 0], [0, 0], [1, 1], [1, 1]])",
 routine.call "stack as columns, 2 x 500k", "NArray.stack([u, v], axis: 1)", "np.stack([u, v], axis=1)"
 routine.call "floor_mod, Int64 500k", "ids.floor_mod(-7)", "ids % -7"
 routine.call "allclose?, 4M", "x.allclose?(x) ? 1 : 0", "np.allclose(x, x)"
+routine.call "floor_div, Int64 500k", "ids.floor_div(-7)", "ids // -7"
+routine.call "arange, 4M", "DFloat.arange(0, 1_000_000, 0.25)", "np.arange(0, 1_000_000, 0.25)"
+routine.call "meshgrid, 1300 x 1300", "NArray.meshgrid(row, row).last", "np.meshgrid(row, row)[1]"
+routine.call "shuffle and sum, Int64 500k", "ids.shuffle.sum", "np.random.default_rng().permutation(ids).sum()"
+routine.call "moveaxis and copy, SFloat batch", "batch.moveaxis(1, -1).dup", "np.moveaxis(batch, 1, -1).copy()"
+routine.call "squeeze, broadcast_to and copy, 5000 x 64", "bias.squeeze.broadcast_to(5000, 64).dup",
+             "np.broadcast_to(bias.squeeze(), (5000, 64)).copy()"
