@@ -42,6 +42,13 @@ class CorrectedNumbersTest < RumoTest
     each_type(FLOATS) { |type| assert_array type, [1, 0, INFINITY], type[-1, 2, 0.5]**Rumo::Int32[-2**31] }
   end
 
+  def test_an_exponent_out_of_range_is_refused
+    each_type(INTEGERS) do |type|
+      [2**40, 2**64, -2**70].each { |exponent| assert_raises(RangeError) { type[1, 2]**exponent } }
+    end
+    each_type(FLOATS) { |type| assert_array type, [1, INFINITY], type[1, 2]**(2**70) }
+  end
+
   def test_a_shift_past_the_width_shifts_everything_out
     each_sample(INTEGERS, [40]) do |array, cells|
       [array.class::ELEMENT_BIT_SIZE, 100].each do |distance|

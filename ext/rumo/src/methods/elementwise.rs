@@ -57,7 +57,6 @@ fn combine(op: Op, given: [Value; 2], targets: &[Value]) -> Result<Value> {
         (Op::Pow, _, Operand::Scalar(_)) if values::fixnum(given[1]).is_some() => {
             operands::check_fit(&right, DType::Int32)?
         }
-        (Op::Pow, _, Operand::Scalar(_)) => {}
         (Op::Shl | Op::Shr, _, Operand::Scalar(Scalar::Int(count))) => {
             // A count too large for the type must not wrap around to a small one.
             let count = Scalar::Int(if (0..64).contains(count) { *count } else { 64 });
