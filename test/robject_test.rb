@@ -54,12 +54,10 @@ class RObjectTest < RumoTest
   end
 
   def test_elements_survive_compaction_between_and_during_calls
-    skip "this Ruby cannot compact its heap" unless GC.respond_to?(:compact)
-
     view = words(200).reverse
-    GC.compact
+    Compaction.run
     mapped = view.map do |word|
-      GC.compact if word == "w100"
+      Compaction.run if word == "w100"
       word.upcase
     end
 

@@ -2,6 +2,7 @@
 
 require "minitest/autorun"
 require "rumo"
+require_relative "support/compaction"
 require_relative "support/layouts"
 require_relative "support/model"
 

@@ -79,7 +79,7 @@ class NdloopCases < RumoTest
 
   def test_objects_from_a_callback_survive_collection
     words = Probe.transform([1, 2, 3], "n") do |number, prefix|
-      GC.respond_to?(:compact) ? GC.compact : GC.start
+      Compaction.run
       "#{prefix}#{number.to_i}"
     end
 

@@ -74,13 +74,12 @@ class CallbackTest < SafetyTestCase
   end
 
   def test_objects_and_views_survive_compaction
-    skip "this platform does not compact" unless GC.respond_to?(:compact)
     isolated do
       base = Rumo::RObject.new(1000).seq.map(&:to_s)
       views = [base.reverse, base.dup[(999..0).step(-1)], Rumo::Int32.new(1000).seq.reverse]
       base.send(:initialize, 1)
-      GC.auto_compact = true
-      3.times { Array.new(5000, &:to_s).then { GC.compact } }
+      GC.auto_compact = true if Compaction::SOUND
+      3.times { Array.new(5000, &:to_s).then { Compaction.run } }
 
       views.each { |view| assert_equal 999.downto(0).map(&:to_s), view.to_a.map(&:to_s) }
       assert_equal [1], Rumo::DFloat.ones(1, 1).sum(axis: 0).to_a
