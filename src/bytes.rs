@@ -44,7 +44,8 @@ pub fn unpack(dtype: DType, shape: &[usize], bytes: &[u8]) -> Result<View> {
         return Err(Error::Argument(format!(
             "{dtype}{shape:?} takes {needed} bytes, but there are only {}",
             bytes.len()
-        )));
+        ))
+        .into());
     }
     let mut buffer = Buffer::new(size * dtype.size())?;
     threads::for_each_chunk(buffer.bytes_mut(), 1, |start, chunk| match dtype {
@@ -57,5 +58,9 @@ pub fn unpack(dtype: DType, shape: &[usize], bytes: &[u8]) -> Result<View> {
 }
 
 pub fn refuse_objects(dtype: DType) -> Result<()> {
-    if dtype == DType::RObject { Err(Error::Argument("RObject has no binary form".into())) } else { Ok(()) }
+    if dtype == DType::RObject {
+        Err(Error::Argument("RObject has no binary form".into()).into())
+    } else {
+        Ok(())
+    }
 }

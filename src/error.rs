@@ -4,7 +4,8 @@ use std::any::Any;
 
 use crate::types::DType;
 
-pub type Result<T, E = Error> = std::result::Result<T, E>;
+/// Boxed, so that small results travel in registers.
+pub type Result<T, E = Box<Error>> = std::result::Result<T, E>;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -80,4 +81,10 @@ pub enum Error {
     /// The host stopped the work; the payload is its own reason.
     #[error("interrupted")]
     Interrupted(Box<dyn Any + Send + Sync>),
+}
+
+impl From<std::io::Error> for Box<Error> {
+    fn from(error: std::io::Error) -> Self {
+        Self::new(error.into())
+    }
 }

@@ -45,7 +45,7 @@ fn sequence_of(dtype: DType, shape: &[usize], first: Scalar, step: Scalar) -> Re
                 move |index: usize| (first as i64).wrapping_add((step as i64).wrapping_mul(index as i64));
             with_element!(dtype,
                 integer T => tabulate::<T>(shape, move |index| Scalar::Int(nth(index).into())),
-                _ => Err(unsupported("seq", dtype)))
+                _ => Err(unsupported("seq", dtype).into()))
         }
         (_, first, step) => {
             let (first, step) = (first.to_f64(), step.to_f64());
@@ -102,10 +102,10 @@ pub fn uniform(array: &Array, low: Scalar, high: Scalar) -> Result<()> {
         dtype => with_element!(dtype, integer T => {
             let (low, high) = (T::from_scalar(low), T::from_scalar(high));
             if high <= low {
-                return Err(Error::Argument(format!("high must be larger than low, but they are {high} and {low}")));
+                return Err(Error::Argument(format!("high must be larger than low, but they are {high} and {low}")).into());
             }
             draw(array, array.size(), |generator, chunk| generator.fill_integers(chunk, low, high))
-        }, _ => Err(unsupported("rand", dtype))),
+        }, _ => Err(unsupported("rand", dtype).into())),
     }
 }
 
@@ -119,7 +119,7 @@ pub fn normal(array: &Array, mean: Scalar, deviation: f64) -> Result<()> {
         DType::DFloat => continuous::<f64>(array, mean, deviation),
         DType::SComplex => continuous::<Complex32>(array, mean, deviation),
         DType::DComplex => continuous::<Complex64>(array, mean, deviation),
-        dtype => Err(unsupported("rand_norm", dtype)),
+        dtype => Err(unsupported("rand_norm", dtype).into()),
     }
 }
 

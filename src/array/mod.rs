@@ -62,7 +62,7 @@ impl Array {
             if len == buffer.len() {
                 Ok(Content::Ready(Arc::new(buffer)))
             } else {
-                Err(Error::OutsideStorage)
+                Err(Error::OutsideStorage.into())
             }
         })
     }
@@ -117,7 +117,7 @@ impl Array {
         let end = part.size().saturating_mul(dtype.size()).saturating_add(offset);
         // Numbers must never be taken for the host's values, nor the other way round.
         if end > self.dtype.size() || dtype == DType::RObject || self.dtype == DType::RObject {
-            return Err(Error::OutsideStorage);
+            return Err(Error::OutsideStorage.into());
         }
         let dimensions =
             self.layout.dimensions().chain(part.dimensions()).map(|(len, axis)| (len, axis.clone()));
@@ -176,6 +176,12 @@ impl Array {
     #[inline]
     pub fn view(&self) -> Result<View> {
         View::new(self.dtype, self.layout.clone(), self.storage.read()?)
+    }
+
+    /// The whole of the storage, computed first if it is pending.
+    #[inline]
+    pub(crate) fn buffer(&self) -> Result<Arc<Buffer>> {
+        self.storage.read()
     }
 
     /// The elements as `dtype`, side by side in row-major order: where they are, if they already lie so.

@@ -70,7 +70,7 @@ impl Reader {
     /// The expression may be smaller than the array, and then broadcasts to it.
     pub fn read_array(&mut self, array: &Array) -> Result<Expr> {
         if array.dtype.kind() == Kind::Record {
-            return Err(Error::Unsupported { operation: "computing".into(), dtype: array.dtype });
+            return Err(Error::Unsupported { operation: "computing".into(), dtype: array.dtype }.into());
         }
         if let Some(pending) = array.pending_expr() {
             return Ok(pending);

@@ -12,7 +12,7 @@ use crate::types::{Cell, DType, Kind};
 
 /// Elements side by side in row-major order, or a single one that stands for all.
 pub enum Elements {
-    InPlace(Arc<Buffer>, Range<usize>),
+    InPlace(InPlace),
     Copied(Buffer),
     Single(Cell),
 }
@@ -21,7 +21,7 @@ impl Elements {
     #[inline]
     pub fn bytes(&self) -> &[u8] {
         match self {
-            Self::InPlace(buffer, range) => &buffer.bytes()[range.clone()],
+            Self::InPlace(elements) => elements.bytes(),
             Self::Copied(buffer) => buffer.bytes(),
             Self::Single(cell) => cell.bytes(),
         }
@@ -37,7 +37,27 @@ impl Elements {
     }
 }
 
+/// Elements that lie side by side in row-major order, where they are.
+pub struct InPlace {
+    buffer: Arc<Buffer>,
+    range: Range<usize>,
+}
+
+impl InPlace {
+    #[inline(always)]
+    pub fn bytes(&self) -> &[u8] {
+        &self.buffer.bytes()[self.range.clone()]
+    }
+}
+
 impl Array {
+    /// The elements, if they are contiguous and computed. This runs none of the host's code.
+    #[inline(always)]
+    pub(crate) fn in_place(&self) -> Option<InPlace> {
+        let range = self.layout.contiguous_bytes(self.dtype.size())?;
+        Some(InPlace { buffer: self.storage.buffer()?, range })
+    }
+
     /// The elements as `dtype`, broadcast to the shape of `model`, which is not empty. None if they are
     /// more than a tile and would have to be moved, or cannot be had so.
     #[inline(always)]
@@ -46,7 +66,7 @@ impl Array {
             && self.shape().iter().eq(model.shape())
             && let Some(range) = self.layout.contiguous_bytes(dtype.size())
         {
-            return Ok(Some(Elements::InPlace(self.storage.read()?, range)));
+            return Ok(Some(Elements::InPlace(InPlace { buffer: self.storage.read()?, range })));
         }
         self.copied_elements(model, dtype)
     }
@@ -83,7 +103,7 @@ impl Array {
     /// Overwrites every element.
     pub(crate) fn put(&self, mut elements: Elements) -> Result<()> {
         let writing = self.storage.write()?;
-        if matches!(&elements, Elements::InPlace(source, _) if Arc::ptr_eq(source, writing.buffer())) {
+        if matches!(&elements, Elements::InPlace(source) if Arc::ptr_eq(&source.buffer, writing.buffer())) {
             elements = Elements::Copied(elements.into_buffer()?);
         }
         execution::scatter_all(

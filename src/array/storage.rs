@@ -80,11 +80,12 @@ impl Storage {
     }
 
     /// The buffer, if the elements exist now. This computes nothing.
+    #[inline(always)]
     pub fn buffer(&self) -> Option<Arc<Buffer>> {
         self.peek_if_ready(Arc::clone)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn peek_if_ready<T>(&self, access: impl FnOnce(&Arc<Buffer>) -> T) -> Option<T> {
         if let Content::Ready(buffer) = &lock(&self.state).content { Some(access(buffer)) } else { None }
     }
@@ -109,7 +110,7 @@ impl Storage {
         loop {
             let pending = match &lock(&self.state).content {
                 Content::Ready(buffer) => return Ok(access(buffer)),
-                Content::Unallocated => return Err(Error::Unallocated),
+                Content::Unallocated => return Err(Error::Unallocated.into()),
                 Content::Pending(expr) => expr.clone(),
             };
             self.finish(&pending)?;
@@ -176,14 +177,15 @@ impl Storage {
         self.when_writable(|_, buffer| buffer.write(offset, bytes))
     }
 
-    /// Writes one element and gives true, unless something would have to be computed or copied first.
-    #[inline]
-    pub(super) fn poke_if_free(&self, offset: usize, bytes: &[u8]) -> bool {
+    /// Runs `write`, which must be brief, and gives true, unless something would have to be computed or
+    /// copied first.
+    #[inline(always)]
+    pub(super) fn poke_if_free(&self, write: impl FnOnce(&Buffer)) -> bool {
         let state = lock(&self.state);
         let Content::Ready(buffer) = &state.content else { return false };
         let is_free = buffer.is_writable() && !state.has_readers();
         if is_free {
-            buffer.write(offset, bytes);
+            write(buffer);
         }
         is_free
     }
@@ -192,7 +194,7 @@ impl Storage {
         loop {
             let buffer = self.read()?;
             if !buffer.is_writable() {
-                return Err(Error::ReadOnly);
+                return Err(Error::ReadOnly.into());
             }
             let mut state = lock(&self.state);
             if !state.holds(&buffer) {

@@ -15,9 +15,15 @@ impl Array {
     }
 
     /// Like [`Self::set`], but gives false where that would have to compute, copy or fail.
-    #[inline]
+    #[inline(always)]
     pub fn set_if_free(&self, offset: isize, value: Scalar) -> bool {
-        self.storage.poke_if_free(offset as usize, Cell::new(self.dtype, value).bytes())
+        self.storage.poke_if_free(|buffer| {
+            value.with_bytes(
+                self.dtype,
+                #[inline(always)]
+                |bytes| buffer.write(offset as usize, bytes),
+            );
+        })
     }
 
     /// Overwrites every element with `source`, broadcast and cast, as if it had been copied first.
@@ -33,7 +39,7 @@ impl Array {
 
     pub fn store_array(&self, source: &Self) -> Result<()> {
         if !source.dtype.casts_to(self.dtype) {
-            return Err(Error::Cast { from: source.dtype, to: self.dtype });
+            return Err(Error::Cast { from: source.dtype, to: self.dtype }.into());
         }
         if self.is_small_and_ready()
             && let Some(elements) = source.elements(self, self.dtype)?
@@ -48,7 +54,8 @@ impl Array {
                 "cannot store shape {:?} into shape {:?}",
                 source.shape(),
                 self.shape()
-            )));
+            ))
+            .into());
         }
         if extra > 0 {
             return self.store_array(&source.permuted(&(extra..source.ndim()).collect::<Vec<_>>())?);

@@ -26,11 +26,11 @@ pub fn before(op: Op, operand: &Expr) -> Result<()> {
         Op::Abs => (Scalar::Int(least), Error::AbsOverflow(dtype)),
         _ => (ZERO, Error::ZeroDivision),
     };
-    if any(&operand.with(Op::Eq, refused)?)? { Err(error) } else { Ok(()) }
+    if any(&operand.with(Op::Eq, refused)?)? { Err(error.into()) } else { Ok(()) }
 }
 
 pub fn bounds(low: &Expr, high: &Expr) -> Result<()> {
-    if any(&low.zip(Op::Gt, high)?)? { Err(Error::CrossedBounds) } else { Ok(()) }
+    if any(&low.zip(Op::Gt, high)?)? { Err(Error::CrossedBounds.into()) } else { Ok(()) }
 }
 
 /// Whether any element of a `Bit` expression is set.

@@ -1,5 +1,7 @@
 //! Small arrays skip the planning, and go straight to the kernel.
 
+use bytemuck::bytes_of;
+
 use super::checks;
 use crate::array::{Array, Elements, Operand};
 use crate::error::Result;
@@ -10,6 +12,46 @@ use crate::types::{Cell, DType, Scalar};
 
 /// Up to here a plan could not use a second thread either.
 const MOST_WORK: usize = 32 * 1024;
+
+/// The result for small, contiguous, computed arrays of one type and shape, which is the commonest call
+/// of all. None of the host's code runs.
+#[inline(always)]
+pub fn zip_alike(op: Op, left: &Array, right: &Array) -> Result<Option<Array>> {
+    let is_alike = left.dtype() == right.dtype() && left.shape().iter().eq(right.shape());
+    match right.in_place() {
+        Some(elements) if is_alike => zip_in_place(op, left, elements.bytes()),
+        _ => Ok(None),
+    }
+}
+
+/// Like [`zip_alike`], for an array of floats and a number.
+#[inline(always)]
+pub fn zip_with_float(op: Op, left: &Array, right: f64) -> Result<Option<Array>> {
+    match left.dtype() {
+        DType::SFloat => zip_in_place(op, left, bytes_of(&(right as f32))),
+        DType::DFloat => zip_in_place(op, left, bytes_of(&right)),
+        _ => Ok(None),
+    }
+}
+
+fn zip_in_place(op: Op, left: &Array, right: &[u8]) -> Result<Option<Array>> {
+    let (dtype, size) = (left.dtype(), left.size());
+    if !is_small(op, dtype, size) || op == Op::Pow || checks::is_needed(op, dtype) {
+        return Ok(None);
+    }
+    let Some(elements) = left.in_place() else { return Ok(None) };
+    let result_type = op.result_type(dtype);
+    let mut result = Buffer::new(size * result_type.size())?;
+    if !kernels::run(op, dtype, [elements.bytes(), right, &[]], result.bytes_mut()) {
+        return Ok(None);
+    }
+    Array::shaped_like(left, result_type, result).map(Some)
+}
+
+#[inline(always)]
+fn is_small(op: Op, dtype: DType, size: usize) -> bool {
+    size > 0 && size.saturating_mul(op.cost(dtype)) <= MOST_WORK && !graph::should_defer(size)
+}
 
 /// The result, if one operand has its shape and the operation is a single kernel with nothing to check.
 #[inline]
@@ -30,7 +72,7 @@ pub fn apply(op: Op, dtype: DType, operands: &[&Operand], into: Option<&Array>) 
     let size = model.size();
     let is_small = match into {
         Some(destination) => destination.is_small_and_ready(),
-        None => size > 0 && size.saturating_mul(op.cost(dtype)) <= MOST_WORK && !graph::should_defer(size),
+        None => is_small(op, dtype, size),
     };
     if !is_small || op == Op::Pow || (checks::is_needed(op, dtype) && !is_safe_divisor(operands, dtype)) {
         return Ok(None);

@@ -5,6 +5,8 @@ mod compare;
 mod direct;
 mod power;
 
+pub use direct::{zip_alike, zip_with_float};
+
 use crate::array::{Array, Operand, Reader};
 use crate::error::Result;
 use crate::graph::{self, Expr};

@@ -7,12 +7,16 @@
 use smallvec::{SmallVec, smallvec};
 
 use super::program::Guard;
+use super::stage::{Chain, Stage};
 use super::transfer::Region;
 use super::{Action, Program, Register, Tile, View};
-use crate::kernels::{self, Op};
+use crate::kernels::{self, Link, Op, PREFETCH_DISTANCE, Verb};
 use crate::memory::CACHE_LINE;
 
 const STRIP_BYTES: usize = 4096;
+
+/// An input up to this size is likely to be in a near cache already.
+const NEAR_BYTES: usize = 2 << 20;
 
 /// Where the values of one term are: one for each element of the strip, or a single one for all.
 ///
@@ -51,18 +55,22 @@ struct Stream {
     term: usize,
     start: *const u8,
     item: usize,
+    /// Whether it is read where it lies, in an array too large to be near.
+    is_distant: bool,
 }
 
 /// The state of one thread that runs a [`Program`].
 pub struct Evaluator<'a> {
     program: &'a Program<'a>,
     strip: usize,
-    operations: usize,
+    /// A chain prefetches more evenly, and a lone kernel keeps memory busy by itself.
+    prefetches_between_stages: bool,
     /// How many shares of the next strip have been asked for during this strip.
     prefetched: usize,
     values: SmallVec<[Values; 8]>,
     streams: SmallVec<[Stream; 4]>,
     registers: SmallVec<[Register; 8]>,
+    links: SmallVec<[Link; 8]>,
     /// What each input's register holds. A broadcast row is the same from tile to tile.
     gathered: SmallVec<[Option<Region<'a>>; 2]>,
 }
@@ -73,10 +81,12 @@ impl<'a> Evaluator<'a> {
         Self {
             program,
             strip: STRIP_BYTES / program.plan.widest(),
-            operations: terms.iter().filter(|term| matches!(term.action, Action::Apply(..))).count(),
+            prefetches_between_stages: program.stages.len() > 1
+                && !program.stages.iter().any(Stage::is_chain),
             prefetched: 0,
             values: smallvec![Values::unused(0); terms.len()],
             streams: SmallVec::new(),
+            links: SmallVec::new(),
             registers: terms.iter().map(|_| Register::default()).collect(),
             gathered: program.inputs.iter().map(|_| None).collect(),
         }
@@ -107,11 +117,12 @@ impl<'a> Evaluator<'a> {
         }
         self.find_inputs(tile);
 
-        let (last, item) = (plan.terms.len() - 1, plan.dtype().size());
-        // Elements that are about to be overwritten are read to the end of each strip first.
-        let is_direct = !is_streamed && !self.program.is_in_place;
-        // A lone operation has no intermediate result to keep in cache.
-        let strip = if self.operations <= 1 && is_direct { tile.size() } else { self.strip };
+        let item = plan.dtype().size();
+        // A lone stage that writes straight to `out` has no intermediate result to keep in cache.
+        let strip = match &self.program.stages[..] {
+            [only] if only.has_one_result() && self.writes_directly(only, is_streamed) => tile.size(),
+            _ => self.strip,
+        };
         // Only whole cache lines can be streamed, so a short first strip leads up to one.
         let lead =
             if is_streamed { out.as_ptr().align_offset(CACHE_LINE).min(out.len()) / item * item } else { 0 };
@@ -121,21 +132,39 @@ impl<'a> Evaluator<'a> {
             let len = out.len() >> item.trailing_zeros();
             self.enter_strip(first, len);
             first += len;
-            (0..last).for_each(|term| self.run(term, len));
-            match &plan.terms[last].action {
-                Action::Apply(op, operands) if is_direct && !self.are_single(operands) => {
-                    self.apply(*op, operands, out)
+            self.write_strip(len, out, is_streamed);
+        }
+    }
+
+    /// A kernel can neither stream, nor read the elements that it overwrites.
+    fn writes_directly(&self, stage: &Stage, is_streamed: bool) -> bool {
+        stage.is_chain() || !(is_streamed || self.program.is_in_place)
+    }
+
+    #[inline]
+    fn write_strip(&mut self, len: usize, out: &mut [u8], is_streamed: bool) {
+        let Program { plan, stages, .. } = self.program;
+        if let Some((last, earlier)) = stages.split_last() {
+            earlier.iter().for_each(|stage| self.run(stage, len));
+            match last {
+                Stage::Chain(chain) => {
+                    let verb = if is_streamed { Verb::Stream } else { Verb::Store };
+                    return self.run_chain(chain, len, Some((verb, out)));
                 }
-                _ => {
-                    self.run(last, len);
-                    // SAFETY: they have just been computed, and no register is written here.
-                    match unsafe { self.values[last].bytes() } {
-                        single if single.len() < out.len() => kernels::fill(single, out),
-                        values if is_streamed => kernels::stream(values, out),
-                        values => kernels::copy(values, out),
-                    }
+                Stage::Kernel(term)
+                    if self.writes_directly(last, is_streamed)
+                        && !self.are_single(plan.terms[*term].operands()) =>
+                {
+                    return self.apply(*term, out);
                 }
+                Stage::Kernel(_) => self.run(last, len),
             }
+        }
+        // SAFETY: they have just been computed, and no register is written here.
+        match unsafe { self.values[plan.terms.len() - 1].bytes() } {
+            single if single.len() < out.len() => kernels::fill(single, out),
+            values if is_streamed => kernels::stream(values, out),
+            values => kernels::copy(values, out),
         }
     }
 
@@ -151,7 +180,7 @@ impl<'a> Evaluator<'a> {
 
     /// Gives `take` the result for `tile` in pieces of whole strips, which it can read while they are at hand.
     pub fn for_each_strip(&mut self, tile: &Tile, spare: &mut Register, take: &mut dyn FnMut(&[u8])) {
-        if self.operations == 0 {
+        if self.program.stages.is_empty() {
             return take(self.values(tile, spare));
         }
         self.find_inputs(tile);
@@ -159,7 +188,7 @@ impl<'a> Evaluator<'a> {
         for first in (0..size).step_by(self.strip) {
             let len = self.strip.min(size - first);
             self.enter_strip(first, len);
-            (0..terms).for_each(|term| self.run(term, len));
+            self.program.stages.iter().for_each(|stage| self.run(stage, len));
             // SAFETY: they have just been computed, and no register of this evaluator is written here.
             match unsafe { self.values[terms - 1].bytes() } {
                 values if values.len() == len * item => take(values),
@@ -176,6 +205,7 @@ impl<'a> Evaluator<'a> {
         self.streams.clear();
         for (number, term) in plan.terms.iter().enumerate() {
             let item = term.dtype.size();
+            let mut is_distant = false;
             let bytes = match &term.action {
                 Action::Apply(..) => continue,
                 Action::Constant(cell) => cell.bytes(),
@@ -183,7 +213,10 @@ impl<'a> Evaluator<'a> {
                     let (region, len) = (Region::of(&inputs[*input], tile), tile.size() * item);
                     let register = &mut self.registers[steps[number].register];
                     match region.in_place() {
-                        Some(bytes) => bytes,
+                        Some(bytes) => {
+                            is_distant = plan.inputs[*input].view.layout().size() * item > NEAR_BYTES;
+                            bytes
+                        }
                         None if self.gathered[*input].as_ref() == Some(&region) => register.bytes(len),
                         None => {
                             region.gather(register.bytes_mut(len));
@@ -195,7 +228,7 @@ impl<'a> Evaluator<'a> {
             };
             self.values[number] = Values::new(bytes, item);
             if bytes.len() > item {
-                self.streams.push(Stream { term: number, start: bytes.as_ptr(), item });
+                self.streams.push(Stream { term: number, start: bytes.as_ptr(), item, is_distant });
             }
         }
     }
@@ -203,38 +236,84 @@ impl<'a> Evaluator<'a> {
     #[inline]
     fn enter_strip(&mut self, first: usize, len: usize) {
         self.prefetched = 0;
-        for &Stream { term, start, item } in &self.streams {
+        for &Stream { term, start, item, .. } in &self.streams {
             let start = start.wrapping_add(first * item);
             self.values[term] = Values { start, len: len * item, is_single: len == 1 };
         }
     }
 
-    /// Computes a term into its register, if it is an operation.
+    /// Computes a stage into its register.
     #[inline]
-    fn run(&mut self, number: usize, len: usize) {
-        let (term, step) = (&self.program.plan.terms[number], self.program.steps[number]);
-        let Action::Apply(op, operands) = &term.action else { return };
-        let item = term.dtype.size();
-        if step.guard.is_some_and(|guard| !self.is_open(guard)) {
-            self.values[number] = Values::unused(item);
-            return;
+    fn run(&mut self, stage: &Stage, len: usize) {
+        match stage {
+            Stage::Kernel(term) => self.run_kernel(*term, len),
+            Stage::Chain(chain) => self.run_chain(chain, len, None),
         }
-        let len = if self.are_single(operands) { item } else { len * item };
-        let out = std::ptr::from_mut(self.registers[step.register].bytes_mut(len));
-        // SAFETY: an operation never has the register of a term that is still needed, as its operands are.
-        let out = unsafe { &mut *out };
-        self.apply(*op, operands, out);
-        self.values[number] = Values::new(out, item);
-        self.prefetch_share();
+        if self.prefetches_between_stages {
+            self.prefetch_share(len);
+        }
     }
 
-    /// Asks for a part of the next strip. Spread between the operations, this keeps memory busy during them.
     #[inline]
-    fn prefetch_share(&mut self) {
-        for stream in &self.streams {
-            let Values { start, len, .. } = self.values[stream.term];
-            let share = (self.strip * stream.item / self.operations).next_multiple_of(CACHE_LINE);
-            kernels::prefetch(start.wrapping_add(len + self.prefetched * share), share);
+    fn run_kernel(&mut self, number: usize, len: usize) {
+        let (term, step) = (&self.program.plan.terms[number], self.program.steps[number]);
+        if step.guard.is_some_and(|guard| !self.is_open(guard)) {
+            self.values[number] = Values::unused(term.dtype.size());
+            return;
+        }
+        let out = self.claim_register(number, if self.are_single(term.operands()) { 1 } else { len });
+        // SAFETY: an operation never has the register of a term that is still needed, as its operands are.
+        self.apply(number, unsafe { &mut *out });
+    }
+
+    /// Runs a chain into its last term's register, or else into `out` by the given verb.
+    fn run_chain(&mut self, chain: &Chain, len: usize, out: Option<(Verb, &mut [u8])>) {
+        let dtype = self.program.plan.terms[chain.last].dtype;
+        self.links.clear();
+        if chain.prefetches {
+            for stream in self.streams.iter().filter(|stream| stream.is_distant) {
+                let ahead = self.values[stream.term].start.wrapping_add(PREFETCH_DISTANCE);
+                self.links.push(Link::with_each(Verb::Prefetch, ahead.cast_mut()));
+            }
+        }
+        for &(verb, term) in &chain.steps {
+            let link = match self.values[term] {
+                _ if verb.is_unary() => Link::unary(verb),
+                _ if verb == Verb::Store => Link::with_each(verb, self.claim_register(term, len).cast()),
+                // SAFETY: it is copied before the chain writes any register.
+                values if values.is_single => Link::with_single(verb, unsafe { values.bytes() }),
+                values => Link::with_each(verb, values.start.cast_mut()),
+            };
+            self.links.push(link);
+        }
+        let end = match out {
+            Some((verb, out)) => Link::with_each(verb, out[..len * dtype.size()].as_mut_ptr()),
+            None => Link::with_each(Verb::Store, self.claim_register(chain.last, len).cast()),
+        };
+        self.links.push(end);
+        // SAFETY: all these terms have the chain's type and `len` values, so a register that passes from one
+        // to another does not move. Only registers and `out` are written, and `out` is an input or apart.
+        unsafe { kernels::run_chain(dtype, &self.links, len) };
+    }
+
+    /// Makes a term's register the place of `len` values, which the caller goes on to write.
+    #[inline]
+    fn claim_register(&mut self, term: usize, len: usize) -> *mut [u8] {
+        let item = self.program.plan.terms[term].dtype.size();
+        let bytes =
+            std::ptr::from_mut(self.registers[self.program.steps[term].register].bytes_mut(len * item));
+        self.values[term] = Values { start: bytes.cast(), len: len * item, is_single: len == 1 };
+        bytes
+    }
+
+    /// Asks for a part of the next strip. Spread between the stages, this keeps memory busy during them.
+    #[inline]
+    fn prefetch_share(&mut self, len: usize) {
+        let stages = self.program.stages.len();
+        for stream in self.streams.iter().filter(|stream| stream.is_distant) {
+            let share = (len * stream.item / stages).next_multiple_of(CACHE_LINE);
+            let next_strip = self.values[stream.term].start.wrapping_add(PREFETCH_DISTANCE);
+            kernels::prefetch(next_strip.wrapping_add(self.prefetched * share), share);
         }
         self.prefetched += 1;
     }
@@ -252,14 +331,21 @@ impl<'a> Evaluator<'a> {
     }
 
     #[inline]
-    fn apply(&self, op: Op, operands: &[usize], out: &mut [u8]) {
+    fn apply(&self, term: usize, out: &mut [u8]) {
+        let Action::Apply(op, operands) = &self.program.plan.terms[term].action else {
+            unreachable!("a stage is an operation")
+        };
         let bytes = |position: usize| match operands.get(position) {
             // SAFETY: operands come earlier in the plan, and keep their registers until their last use.
             Some(&term) => unsafe { self.values[term].bytes() },
             None => &[],
         };
-        let exists =
-            kernels::run(op, self.program.plan.terms[operands[0]].dtype, [bytes(0), bytes(1), bytes(2)], out);
+        let exists = kernels::run(
+            *op,
+            self.program.plan.terms[operands[0]].dtype,
+            [bytes(0), bytes(1), bytes(2)],
+            out,
+        );
         assert!(exists, "a plan holds only operations that exist");
     }
 }

@@ -7,6 +7,7 @@ mod program;
 mod reduce;
 mod register;
 mod scan;
+mod stage;
 mod store;
 mod tile;
 mod transfer;

@@ -12,6 +12,8 @@ use crate::threads::WORK_PER_TASK;
 /// Below this size a tile costs more to set up than to gather from scattered memory.
 const SMALLEST_GOOD_TILE: usize = 256;
 
+const MOST_COLUMNS_OF_LONG_TILE: usize = 1024;
+
 /// A job is cut into about this many stretches, enough for a large machine.
 const STRETCHES: usize = 256;
 
@@ -81,8 +83,8 @@ impl Partition {
         let shape: Shape = order.iter().map(|&axis| shape[axis]).collect();
         let walked = (0..order.len()).filter(|&position| is_reduced(&order[position]));
         let reduced = walked.fold(AxisSet::NONE, AxisSet::with);
-        // Narrow elements take longer tiles, or finding one would cost more than folding it.
-        let grid = Grid::new(&shape, starts[0], TILE * (8 / plan.dtype().size()).clamp(1, 4));
+        let columns = shape[starts[2]..].iter().product();
+        let grid = Grid::new(&shape, starts[0], tile_size(plan.dtype().size(), columns));
         let groups = grid.count((0..shape.len()).filter(|&axis| !reduced.contains(axis)));
         let tiles_in_group = grid.count((0..shape.len()).filter(|&axis| reduced.contains(axis)));
         let bounds = [starts[1], starts[2]];
@@ -163,6 +165,12 @@ impl Partition {
             inner: size(&extent[inner..]),
         }
     }
+}
+
+/// Long tiles cost less to find, but a tile's results must stay in the first-level cache.
+fn tile_size(item: usize, columns: usize) -> usize {
+    let narrowness = (8 / item).clamp(1, 4);
+    if columns <= MOST_COLUMNS_OF_LONG_TILE { 4 * TILE * narrowness.min(2) } else { TILE * narrowness }
 }
 
 /// The block that a row-major input is, if it would be a single tile.

@@ -32,6 +32,15 @@ pub struct Term {
     pub action: Action,
 }
 
+impl Term {
+    pub fn operands(&self) -> &[usize] {
+        match &self.action {
+            Action::Apply(_, operands) => operands,
+            _ => &[],
+        }
+    }
+}
+
 /// Each term and input stands once. The last term is the result.
 pub struct Plan {
     pub shape: Shape,

@@ -2,6 +2,7 @@
 
 use smallvec::{SmallVec, smallvec};
 
+use super::stage::{Stage, stages_of};
 use super::{Action, Plan, View};
 use crate::error::Result;
 use crate::kernels::Op;
@@ -15,6 +16,7 @@ pub struct Program<'a> {
     pub is_in_place: bool,
     /// One for each term.
     pub steps: SmallVec<[Step; 8]>,
+    pub stages: SmallVec<[Stage; 2]>,
 }
 
 #[derive(Clone, Copy)]
@@ -46,17 +48,15 @@ impl<'a> Program<'a> {
         if plan.terms.iter().any(|term| matches!(term.action, Action::Apply(Op::Select, _))) {
             find_guards(plan, &mut steps);
         }
-        Ok(Self { plan, inputs, steps, is_in_place: false })
+        let stages = stages_of(plan, &steps);
+        Ok(Self { plan, inputs, steps, stages, is_in_place: false })
     }
 }
 
 /// Lets an operation reuse the register of one that is no longer needed, so that long plans stay in cache.
 /// Inputs keep their own, as their contents may serve the next tile too.
 fn share_registers(plan: &Plan, steps: &mut [Step]) {
-    let operands = |term: usize| match &plan.terms[term].action {
-        Action::Apply(_, operands) => &operands[..],
-        _ => &[],
-    };
+    let operands = |term: usize| plan.terms[term].operands();
     let mut last_use: SmallVec<[usize; 16]> = smallvec![0; steps.len()];
     for term in 0..steps.len() {
         operands(term).iter().for_each(|&operand| last_use[operand] = term);

@@ -12,7 +12,6 @@ use super::partition::Partition;
 use super::{Evaluator, Lanes, Plan, Program, Register, Target, Tile, View};
 use crate::error::{Error, Result};
 use crate::kernels::{self, Accumulator, BAND, Block, Fold, Start};
-use crate::memory::Buffer;
 use crate::threads;
 use crate::types::{DType, with_word};
 
@@ -43,19 +42,25 @@ pub fn reduce(plan: &Plan, lanes: &Lanes, fold: Fold, dtype: DType) -> Result<Vi
     Ok(result)
 }
 
-/// Folds contiguous values that make a single tile.
+/// Folds contiguous values that make a single tile, into `out` as `dtype`.
 #[inline]
-pub fn reduce_block(values: &[u8], from: DType, block: Block, fold: Fold, dtype: DType) -> Result<Buffer> {
+pub fn reduce_block(
+    values: &[u8],
+    from: DType,
+    block: Block,
+    fold: Fold,
+    dtype: DType,
+    out: &mut [u8],
+) -> Result<()> {
     let mut totals = start_of(fold, from)?(block.outer * block.inner, 0);
     add(&mut *totals, values, block, 0, &mut Register::default());
-    let mut results = Buffer::new(block.outer * block.inner * dtype.size())?;
-    totals.finish(dtype, results.bytes_mut());
-    Ok(results)
+    totals.finish(dtype, out);
+    Ok(())
 }
 
 #[inline]
 fn start_of(fold: Fold, dtype: DType) -> Result<Start> {
-    fold.for_type(dtype).ok_or_else(|| Error::Unsupported { operation: format!("{fold:?}"), dtype })
+    fold.for_type(dtype).ok_or_else(|| Error::Unsupported { operation: format!("{fold:?}"), dtype }.into())
 }
 
 struct Job<'a> {
@@ -130,7 +135,7 @@ impl Worker<'_> {
 
         let mut totals = (self.job.start)(block.outer * block.inner, first);
         if partition.full_block().reduced == 1 && block.inner > 1 {
-            while tiles.len() >= BAND && self.add_band(&mut *totals, tiles.start, block) {
+            while tiles.len() >= BAND && self.add_band(&mut *totals, tiles.start) {
                 tiles.start += BAND;
             }
         }
@@ -152,14 +157,14 @@ impl Worker<'_> {
     }
 
     /// Adds several tiles that are one row each, if they can be read in place.
-    fn add_band(&mut self, totals: &mut dyn Accumulator, first: usize, block: Block) -> bool {
+    fn add_band(&mut self, totals: &mut dyn Accumulator, first: usize) -> bool {
         let mut rows = [&[][..]; BAND];
         for (index, row) in (first..).zip(&mut rows) {
             self.job.partition.move_along(&mut self.tile, index);
             let Some(values) = self.evaluator.in_place(&self.tile) else { return false };
             *row = values;
         }
-        totals.add_band(rows, block, first);
+        totals.add_band(rows, first);
         true
     }
 

@@ -9,6 +9,9 @@ use crate::{kernels, threads};
 /// Large enough that finding a tile's inputs costs little, and small enough that gathered ones stay in cache.
 const TILE_BYTES: usize = 16 * 1024;
 
+/// Where nothing has to be gathered, a tile takes this much of a long row.
+const RUN_BYTES: usize = 128 * 1024;
+
 /// A tile that is read crosswise needs long runs in both directions, and fits the second-level cache.
 const BLOCK_BYTES: usize = 128 * 1024;
 
@@ -55,6 +58,10 @@ fn run(mut plan: Plan, destination: &View, least_streamed: usize) -> Result<()> 
     let widest = plan.widest();
     let grid = match program.inputs.iter().find_map(|input| crosswise_axis(input.layout())) {
         Some(axis) if is_one_to_one => Grid::blocked(shape, axis, BLOCK_BYTES / widest),
+        _ if program.inputs.iter().chain([target.view()]).all(has_runs) => {
+            let row = shape.last().copied().unwrap_or(1);
+            Grid::new(shape, 0, row.clamp(TILE_BYTES / widest, RUN_BYTES / widest))
+        }
         _ => Grid::new(shape, 0, TILE_BYTES / widest),
     };
 
@@ -118,6 +125,12 @@ impl Walk {
     fn arrange(&self, layout: Layout) -> Result<Layout> {
         layout.into_permuted(&self.order)?.merged(&self.merges)
     }
+}
+
+/// Whether any part of a row can be used where it lies.
+fn has_runs(view: &View) -> bool {
+    let stride = view.layout().axes().last().and_then(Axis::stride);
+    stride.is_some_and(|stride| stride == 0 || stride == view.dtype().size() as isize)
 }
 
 /// The axis along which a layout is densest, if that is not the innermost one.

@@ -2,7 +2,7 @@
 
 use crate::layout::Shape;
 
-/// The elements in a tile of a reduction of doubles. It is part of the order in which sums are taken.
+/// The elements in the smallest tile of a reduction. It is part of the order in which sums are taken.
 pub const TILE: usize = 2048;
 
 /// A box of indices.

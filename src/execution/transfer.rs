@@ -130,7 +130,7 @@ pub struct Target(View);
 
 impl Target {
     pub fn new(view: View) -> Result<Self> {
-        if view.buffer().is_writable() { Ok(Self(view)) } else { Err(Error::ReadOnly) }
+        if view.buffer().is_writable() { Ok(Self(view)) } else { Err(Error::ReadOnly.into()) }
     }
 
     pub fn view(&self) -> &View {

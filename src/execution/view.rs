@@ -23,7 +23,7 @@ impl View {
     #[inline]
     pub fn new(dtype: DType, layout: Layout, buffer: Arc<Buffer>) -> Result<Self> {
         if layout.size() > 0 && !lies_within(&layout, dtype, &buffer) {
-            return Err(Error::OutsideStorage);
+            return Err(Error::OutsideStorage.into());
         }
         Ok(Self { dtype, layout, buffer })
     }

@@ -41,7 +41,7 @@ pub struct ItemFormat {
 impl ItemFormat {
     pub fn parse(format: &str) -> Result<Self> {
         Self::parse_run(format).ok_or_else(|| {
-            Error::Argument(format!("items of the format {format:?} are not numbers of one type"))
+            Error::Argument(format!("items of the format {format:?} are not numbers of one type")).into()
         })
     }
 

@@ -26,7 +26,9 @@ pub fn read_npz(reader: &mut dyn ReadSeek) -> Result<Vec<(String, Array)>> {
 pub fn map_npy(mut file: &File) -> Result<Array> {
     let header = Header::read(&mut file)?;
     if let Some(obstacle) = obstacle_to_mapping(&header) {
-        return Err(Error::Format(format!("cannot map the file, as {obstacle}; load it without mmap:")));
+        return Err(
+            Error::Format(format!("cannot map the file, as {obstacle}; load it without mmap:")).into()
+        );
     }
     let pages = Buffer::mapping(file)?;
     header.check_file_size(pages.len() as u64)?;

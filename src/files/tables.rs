@@ -11,7 +11,7 @@ use crate::types::{DType, Element, Kind};
 /// A matrix with one row for each row of the table.
 pub fn read_csv(text: &[u8], dtype: DType, options: &ReadOptions) -> Result<Array> {
     if dtype.kind() > Kind::Float {
-        return Err(not_real(dtype));
+        return Err(not_real(dtype).into());
     }
     let table = csv::read(text, dtype, options)?;
     let shape = [table.rows, table.columns];
@@ -30,7 +30,7 @@ pub fn write_csv(writer: &mut dyn Write, array: &Array, options: &WriteOptions) 
         Kind::Signed => write_as::<i64>(writer, array, options),
         Kind::Float if array.dtype() == DType::DFloat => write_as::<f64>(writer, array, options),
         Kind::Float => write_as::<f32>(writer, array, options),
-        Kind::Complex | Kind::Object | Kind::Record => Err(not_real(array.dtype())),
+        Kind::Complex | Kind::Object | Kind::Record => Err(not_real(array.dtype()).into()),
     }
 }
 
@@ -39,7 +39,7 @@ fn write_as<T: Element + Debug>(writer: &mut dyn Write, array: &Array, options: 
         [_] => 1,
         [_, columns] => columns,
         ref shape => {
-            return Err(Error::Shape(format!("a table has one or two axes, not the shape {shape:?}")));
+            return Err(Error::Shape(format!("a table has one or two axes, not the shape {shape:?}")).into());
         }
     };
     let view = array.contiguous_view(T::DTYPE)?;

@@ -10,7 +10,7 @@ mod tests;
 use crate::error::{Error, Result};
 
 fn refuse<T>(message: impl Into<String>) -> Result<T> {
-    Err(Error::Format(message.into()))
+    Err(Error::Format(message.into()).into())
 }
 
 /// Quotes text from a file for an error message, cut short so that the message stays readable.

@@ -47,7 +47,7 @@ pub fn read(reader: &mut dyn ReadSeek) -> Result<Vec<(String, Contents)>> {
 
         let path = String::from_utf8_lossy(record.file_path().as_bytes());
         let entry = archive.get_entry(record.wayfinder()).map_err(zip_error)?;
-        let array = read_entry(&record, &mut entry.reader()).map_err(|error| in_entry(&path, error))?;
+        let array = read_entry(&record, &mut entry.reader()).map_err(|error| in_entry(&path, *error))?;
         arrays.push((path.strip_suffix(SUFFIX).unwrap_or(&path).to_owned(), array));
     }
     if listed != archive.entries_hint() {
@@ -93,7 +93,7 @@ pub fn write(writer: &mut dyn Write, arrays: &[(&str, Source)], compress: bool) 
     check_distinct(&mut arrays.iter().map(|(name, _)| *name))?;
     let mut entries = Vec::new();
     for (name, array) in arrays {
-        let header = array.header().map_err(|error| in_entry(name, error))?;
+        let header = array.header().map_err(|error| in_entry(name, *error))?;
         entries.push((entry_path(name)?, *array, header.len() + array.data.len()));
     }
 

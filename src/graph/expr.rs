@@ -66,8 +66,8 @@ impl Expr {
         }
         if !kernels::exists(op, dtype) {
             return Err(match op {
-                Op::Cast(to) => Error::Cast { from: dtype, to },
-                _ => Error::Unsupported { operation: op.name(), dtype },
+                Op::Cast(to) => Error::Cast { from: dtype, to }.into(),
+                _ => Error::Unsupported { operation: op.name(), dtype }.into(),
             });
         }
         if let Some(cells) =

@@ -31,9 +31,9 @@ pub fn positions_of(list: &Array, len: usize) -> Result<Scratch<isize>> {
     })?;
     match *lock(&stray) {
         Some(index) if source_type.kind() == Kind::Unsigned => {
-            Err(Error::Index { index: index as u64 as i128, len })
+            Err(Error::Index { index: index as u64 as i128, len }.into())
         }
-        Some(index) => Err(Error::Index { index: index as i128, len }),
+        Some(index) => Err(Error::Index { index: index as i128, len }.into()),
         None => Ok(positions),
     }
 }
@@ -69,7 +69,8 @@ fn require_one_dimension(list: &Array) -> Result<()> {
     if list.ndim() == 1 {
         return Ok(());
     }
-    Err(Error::Subscripts(format!("a list of indices must have one dimension, not shape {:?}", list.shape())))
+    Err(Error::Subscripts(format!("a list of indices must have one dimension, not shape {:?}", list.shape()))
+        .into())
 }
 
 /// The offsets that a list or mask picks along one axis.
@@ -82,7 +83,8 @@ pub(super) fn offsets_along(list: &Array, len: usize, axis: &Axis) -> Result<Scr
         return Err(Error::Subscripts(format!(
             "a mask of {} elements for an axis of length {len}",
             list.size()
-        )));
+        ))
+        .into());
     }
     to_offsets(masks::scaled_positions(list, 1)?, axis)
 }
@@ -119,7 +121,8 @@ pub fn at_points(array: &Array, subscripts: &[Subscript]) -> Result<Array> {
             "{} lists of indices for {} dimensions",
             subscripts.len(),
             array.ndim()
-        )));
+        ))
+        .into());
     }
     let mut along_axes = subscripts.iter().zip(array.layout().dimensions()).rev();
     let mut next_offsets =
@@ -132,7 +135,8 @@ pub fn at_points(array: &Array, subscripts: &[Subscript]) -> Result<Array> {
                 "lists of {} and {} indices do not pair up",
                 offsets.len(),
                 sums.len()
-            )));
+            ))
+            .into());
         }
         threads::for_each_chunk(&mut sums, 1, |start, chunk| {
             chunk.iter_mut().zip(&offsets[start..]).for_each(|(sum, offset)| *sum += offset);
@@ -150,7 +154,7 @@ fn point_offsets(subscript: &Subscript, len: usize, axis: &Axis) -> Result<Scrat
             positions.iter_mut().zip(steps.indices()).for_each(|(slot, index)| *slot = index as isize);
             positions
         }
-        _ => return Err(Error::Subscripts("points are given by lists or ranges of indices".into())),
+        _ => return Err(Error::Subscripts("points are given by lists or ranges of indices".into()).into()),
     };
     to_offsets(positions, axis)
 }

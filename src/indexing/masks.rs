@@ -30,7 +30,8 @@ pub fn masked(array: &Array, mask: &Array) -> Result<Array> {
             "a mask of shape {:?} for an array of shape {:?}",
             mask.shape(),
             array.shape()
-        )));
+        ))
+        .into());
     }
     let layout = array.layout();
     match layout.flat_stride(array.dtype().size()) {

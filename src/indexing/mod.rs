@@ -53,6 +53,26 @@ pub fn select(array: &Array, subscripts: &[Subscript], keep_dims: bool) -> Resul
     }
 }
 
+/// The view that drops the axes with an index and keeps the others whole, as a row or column does. None if
+/// they are not one for each axis and all in range, which [`select`] then explains.
+#[inline(always)]
+pub fn cross_section(array: &Array, indices: &[Option<i64>]) -> Option<Array> {
+    let layout = array.layout();
+    if indices.len() != layout.ndim() {
+        return None;
+    }
+    let section = Layout::build(layout.offset(), |section| {
+        for (index, (len, axis)) in indices.iter().zip(layout.dimensions()) {
+            match *index {
+                Some(index) => section.shift(axis.offset(resolve_index(index, len)?)),
+                None => section.push(len, axis.clone()),
+            }
+        }
+        Ok(())
+    });
+    Some(array.with_layout(section.ok()?))
+}
+
 /// Like [`select`], but the result is always a live view, so that a store reaches the array.
 pub fn select_to_write(array: &Array, subscripts: &[Subscript]) -> Result<Destination> {
     match subscripts {
@@ -103,8 +123,8 @@ fn rest_len(subscripts: &[Subscript], ndim: usize) -> Result<usize> {
     match rests {
         0 if given == ndim => Ok(0),
         1 if given <= ndim => Ok(ndim - given),
-        0 | 1 => Err(wrong_count(given, ndim)),
-        _ => Err(Error::Subscripts("only one subscript may stand for the rest of the axes".into())),
+        0 | 1 => Err(wrong_count(given, ndim).into()),
+        _ => Err(Error::Subscripts("only one subscript may stand for the rest of the axes".into()).into()),
     }
 }
 
@@ -115,10 +135,12 @@ fn wrong_count(given: usize, ndim: usize) -> Error {
 }
 
 /// Why [`Layout::offset_of`] found nothing at these indices.
-pub fn no_such_element(shape: &[usize], indices: &[i64]) -> Error {
+pub fn no_such_element(shape: &[usize], indices: &[i64]) -> Box<Error> {
     let lens = if indices.len() == 1 { &[shape.iter().product()] } else { shape };
     let stray = indices.iter().zip(lens).find_map(|(&index, &len)| resolve_index(index, len).err());
-    stray.filter(|_| indices.len() == lens.len()).unwrap_or_else(|| wrong_count(indices.len(), shape.len()))
+    stray
+        .filter(|_| indices.len() == lens.len())
+        .unwrap_or_else(|| wrong_count(indices.len(), shape.len()).into())
 }
 
 /// Adds what one subscript leaves of one axis.

@@ -35,7 +35,7 @@ impl Range {
     #[inline]
     pub fn within(&self, len: usize) -> Result<Steps> {
         if self.step == 0 {
-            return Err(Error::Argument("the step of a range must not be zero".into()));
+            return Err(Error::Argument("the step of a range must not be zero".into()).into());
         }
         let (len, direction) = (len as i64, self.step.signum());
         let resolve = |bound: i64| if bound < 0 { bound + len } else { bound };
@@ -50,7 +50,7 @@ impl Range {
         let is_valid = (-slack * i64::from(direction < 0)..len + slack).contains(&first)
             && (-slack..len + slack).contains(&last);
         if !is_valid {
-            return Err(Error::Range { subscript: self.to_string(), len: len as usize });
+            return Err(Error::Range { subscript: self.to_string(), len: len as usize }.into());
         }
         let count = if is_empty { 0 } else { (first.abs_diff(last) / self.step.unsigned_abs() + 1) as usize };
         Ok(Steps { start: first.max(0) as usize, step: self.step as isize, count })

@@ -1,10 +1,11 @@
 //! The running state of a reduction, for one tile of its results.
 
 use std::any::Any;
+use std::hint::select_unpredictable;
 
 use bytemuck::{cast_slice, cast_slice_mut};
 use num_complex::{Complex32, Complex64};
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 use super::folds::{self, BAND, Rule, Run};
 use super::rules::{Compensated, Exact, Extreme, Product, Sum};
@@ -68,10 +69,8 @@ pub trait Accumulator: Any + Send {
         false
     }
 
-    /// Like [`Self::add`] for several consecutive rows of all the results, at once where that is quicker.
-    fn add_band(&mut self, rows: [&[u8]; BAND], block: Block, position: usize) {
-        (position..).zip(rows).for_each(|(position, row)| self.add(0, row, block, position));
-    }
+    /// Like [`Self::add`] for several consecutive rows of all the results.
+    fn add_band(&mut self, rows: [&[u8]; BAND], position: usize);
 
     /// Folds in an accumulator of the same kind that saw later values.
     fn merge(&mut self, later: Box<dyn Accumulator>);
@@ -147,7 +146,7 @@ struct Totals<R: Rule>(SmallVec<[R::State; 4]>);
 
 impl<R: Rule<State: Finished>> Totals<R> {
     fn start(len: usize, _position: usize) -> Box<dyn Accumulator> {
-        Box::new(Self(smallvec![R::identity(); len]))
+        Box::new(Self(filled(R::identity(), len)))
     }
 }
 
@@ -170,7 +169,7 @@ impl<R: Rule<State: Finished>> Accumulator for Totals<R> {
         }
     }
 
-    fn add_band(&mut self, rows: [&[u8]; BAND], _block: Block, _position: usize) {
+    fn add_band(&mut self, rows: [&[u8]; BAND], _position: usize) {
         folds::fold_band::<R>(&mut self.0, rows.map(cast_slice));
     }
 
@@ -204,13 +203,20 @@ struct Positions<T, const GREATEST: bool, const NAN_WINS: bool> {
 impl<T: Element + PartialOrd, const GREATEST: bool, const NAN_WINS: bool> Positions<T, GREATEST, NAN_WINS> {
     /// If no value beats the identity they all equal it, and then the first position is right.
     fn start(len: usize, position: usize) -> Box<dyn Accumulator> {
-        let best = smallvec![Extreme::<T, GREATEST, NAN_WINS>::identity(); len];
-        Box::new(Self { best, positions: smallvec![position as i64; len] })
+        let best = filled(Extreme::<T, GREATEST, NAN_WINS>::identity(), len);
+        Box::new(Self { best, positions: filled(position as i64, len) })
     }
 
     #[inline(always)]
     fn beats(value: T, best: T) -> bool {
         Extreme::<T, GREATEST, NAN_WINS>::beats(value, best)
+    }
+
+    /// The better of two values with their positions, or the first if they tie.
+    #[inline(always)]
+    fn contest((best, position): (T, i64), (value, here): (T, i64)) -> (T, i64) {
+        let wins = Self::beats(value, best);
+        (select_unpredictable(wins, value, best), select_unpredictable(wins, here, position))
     }
 
     /// Finds each run's extreme first, and looks for its place only if it is a new best.
@@ -252,9 +258,7 @@ impl<T: Element + PartialOrd, const GREATEST: bool, const NAN_WINS: bool> Positi
                 for ((best, positions), matrix) in states.zip(values.chunks_exact(block.reduced * columns)) {
                     for (row, here) in matrix.chunks_exact(columns).zip(position as i64..) {
                         for ((best, position), &value) in best.iter_mut().zip(positions.iter_mut()).zip(row) {
-                            let wins = Self::beats(value, *best);
-                            *position = std::hint::select_unpredictable(wins, here, *position);
-                            *best = std::hint::select_unpredictable(wins, value, *best);
+                            (*best, *position) = Self::contest((*best, *position), (value, here));
                         }
                     }
                 }
@@ -277,6 +281,23 @@ impl<T: Element + PartialOrd, const GREATEST: bool, const NAN_WINS: bool> Accumu
         }
     }
 
+    fn add_band(&mut self, rows: [&[u8]; BAND], first: usize) {
+        let [a, b, c, d] = rows.map(cast_slice::<u8, T>);
+        let states = self.best.iter_mut().zip(&mut self.positions);
+        simd::vectorized(
+            #[inline(always)]
+            move || {
+                for (((((best, position), &a), &b), &c), &d) in states.zip(a).zip(b).zip(c).zip(d) {
+                    let mut leader = (*best, *position);
+                    for (value, here) in [a, b, c, d].into_iter().zip(first as i64..) {
+                        leader = Self::contest(leader, (value, here));
+                    }
+                    (*best, *position) = leader;
+                }
+            },
+        );
+    }
+
     fn add_pieces(&mut self, mut position: usize, feed: Feed) {
         feed(&mut |piece| {
             let values = cast_slice(piece);
@@ -297,6 +318,12 @@ impl<T: Element + PartialOrd, const GREATEST: bool, const NAN_WINS: bool> Accumu
     fn finish(&self, dtype: DType, out: &mut [u8]) {
         i64::write(&self.positions, dtype, out);
     }
+}
+
+/// Quicker than `smallvec!`, which pushes its values one by one.
+#[inline]
+fn filled<T: Copy>(value: T, len: usize) -> SmallVec<[T; 4]> {
+    if len <= 4 { SmallVec::from_buf_and_len([value; 4], len) } else { SmallVec::from_vec(vec![value; len]) }
 }
 
 fn same_kind<A: Accumulator>(accumulator: Box<dyn Accumulator>) -> Box<A> {

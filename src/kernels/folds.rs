@@ -1,5 +1,7 @@
 //! The loops that fold values into one, along runs and across columns, by any [`Rule`].
 
+use std::ops::Range;
+
 use bytemuck::Pod;
 
 use crate::simd;
@@ -20,6 +22,17 @@ pub trait Rule: Send + 'static {
     fn identity() -> Self::State;
     fn lift(value: Self::Value) -> Self::State;
     fn combine(earlier: Self::State, later: Self::State) -> Self::State;
+
+    /// Whether [`Self::combine_settled`] may take the place of [`Self::combine`] from this state on.
+    #[inline(always)]
+    fn is_settled(_state: Self::State) -> bool {
+        true
+    }
+
+    #[inline(always)]
+    fn combine_settled(earlier: Self::State, later: Self::State) -> Self::State {
+        Self::combine(earlier, later)
+    }
 
     /// The fold of a run of products, for the rules that often meet one.
     fn fold_products(_left: &[Self::Value], _right: &[Self::Value]) -> Option<Self::State> {
@@ -43,26 +56,55 @@ impl<R: Rule> Run<R> {
     #[inline(always)]
     fn take(&mut self, piece: &[R::Value]) {
         let (groups, rest) = if R::IS_EXACT { (&[][..], piece) } else { piece.as_chunks::<LANES>() };
-        self.take_groups(groups.iter().copied(), rest.iter().copied());
+        self.take_groups(
+            groups.len(),
+            #[inline(always)]
+            |group, lane| groups[group][lane],
+            rest.iter().copied(),
+        );
     }
 
     #[inline(always)]
     fn take_groups(
         &mut self,
-        groups: impl ExactSizeIterator<Item = [R::Value; LANES]>,
+        groups: usize,
+        value_at: impl Fn(usize, usize) -> R::Value + Copy,
         rest: impl Iterator<Item = R::Value>,
     ) {
-        if groups.len() > 0 {
-            let mut lanes = self.lanes.unwrap_or([R::identity(); LANES]);
-            for group in groups {
-                for (lane, &value) in lanes.iter_mut().zip(&group) {
-                    *lane = R::combine(*lane, R::lift(value));
-                }
-            }
-            // Left to see the horizontal steps, the compiler splits the vectors above to suit them.
-            self.lanes = Some(std::hint::black_box(lanes));
+        let mut taken = 0;
+        while taken < groups && !self.is_settled() {
+            self.sweep(taken..taken + 1, value_at, R::combine);
+            taken += 1;
+        }
+        if taken < groups {
+            self.sweep(taken..groups, value_at, R::combine_settled);
         }
         self.rest = rest.fold(self.rest, |total, value| R::combine(total, R::lift(value)));
+    }
+
+    #[inline(always)]
+    fn is_settled(&self) -> bool {
+        match &self.lanes {
+            Some(lanes) => lanes.iter().fold(true, |all, &state| all & R::is_settled(state)),
+            None => R::is_settled(R::identity()),
+        }
+    }
+
+    #[inline(always)]
+    fn sweep(
+        &mut self,
+        groups: Range<usize>,
+        value_at: impl Fn(usize, usize) -> R::Value,
+        combine: impl Fn(R::State, R::State) -> R::State,
+    ) {
+        let mut lanes = self.lanes.unwrap_or([R::identity(); LANES]);
+        for group in groups {
+            for (lane, state) in lanes.iter_mut().enumerate() {
+                *state = combine(*state, R::lift(value_at(group, lane)));
+            }
+        }
+        // Left to see the horizontal steps, the compiler splits the vectors above to suit them.
+        self.lanes = Some(std::hint::black_box(lanes));
     }
 
     #[inline(never)]
@@ -118,7 +160,7 @@ pub fn fold_columns<R: Rule>(states: &mut [R::State], values: &[R::Value], rows:
     );
 }
 
-/// Like [`fold_columns`] for long rows that lie apart.
+/// Like [`fold_columns`] for a few long rows, wherever they lie.
 #[inline(never)]
 pub fn fold_band<R: Rule>(states: &mut [R::State], [a, b, c, d]: [&[R::Value]; BAND]) {
     let step = |state, &value| R::combine(state, R::lift(value));
@@ -135,6 +177,9 @@ pub fn fold_band<R: Rule>(states: &mut [R::State], [a, b, c, d]: [&[R::Value]; B
 /// Like [`fold_columns`] for one tall matrix of few columns: several rows side by side fill the vectors.
 pub fn fold_few_columns<R: Rule>(states: &mut [R::State], matrix: &[R::Value]) {
     const WIDTH: usize = 128;
+    if !R::IS_EXACT && LANES.is_multiple_of(states.len()) {
+        return fold_columns_as_lanes::<R>(states, matrix);
+    }
     let width = WIDTH / (8 * states.len()) * (8 * states.len());
     let mut partials = [R::identity(); WIDTH];
     let (rows, rest) = matrix.split_at(matrix.len() / width * width);
@@ -146,6 +191,17 @@ pub fn fold_few_columns<R: Rule>(states: &mut [R::State], matrix: &[R::Value]) {
     }
 }
 
+/// Where whole rows make a group, each of a run's lanes stays in one column.
+fn fold_columns_as_lanes<R: Rule>(states: &mut [R::State], matrix: &[R::Value]) {
+    let (groups, rest) = matrix.split_at(matrix.len() / LANES * LANES);
+    let mut run = Run::<R>::new();
+    run.add(groups);
+    let partials = run.lanes.into_iter().flatten().chain(rest.iter().map(|&value| R::lift(value)));
+    for (column, partial) in (0..states.len()).cycle().zip(partials) {
+        states[column] = R::combine(states[column], partial);
+    }
+}
+
 /// Folds the run of `pair` of each two values, which is never stored.
 pub fn fold_pairs<R: Rule>(
     left: &[R::Value],
@@ -153,14 +209,17 @@ pub fn fold_pairs<R: Rule>(
     pair: impl Fn(R::Value, R::Value) -> R::Value + Copy,
 ) -> R::State {
     let ((lefts, left_rest), (rights, right_rest)) = (left.as_chunks::<LANES>(), right.as_chunks::<LANES>());
-    let groups =
-        lefts.iter().zip(rights).map(move |(x, y)| std::array::from_fn(|lane| pair(x[lane], y[lane])));
     let rest = left_rest.iter().zip(right_rest).map(move |(&x, &y)| pair(x, y));
     simd::vectorized(
         #[inline(always)]
         move || {
             let mut run = Run::<R>::new();
-            run.take_groups(groups, rest);
+            run.take_groups(
+                lefts.len().min(rights.len()),
+                #[inline(always)]
+                |group, lane| pair(lefts[group][lane], rights[group][lane]),
+                rest,
+            );
             run.total()
         },
     )

@@ -2,6 +2,7 @@
 
 mod accumulators;
 mod cast;
+mod chain;
 mod complex;
 mod float;
 mod folds;
@@ -13,14 +14,17 @@ mod op;
 mod rules;
 mod scans;
 mod streaming;
+mod transpose;
 
 pub use accumulators::{Accumulator, Block, Fold, Start};
+pub use chain::{Link, Verb, run as run_chain};
 pub use folds::BAND;
-pub use moves::{copy, fill, transpose};
+pub use moves::{copy, fill};
 pub use nonzero::{count_nonzero, write_nonzero};
 pub use op::Op;
 pub use scans::{Scan, Scanner};
-pub use streaming::{finish_streaming, prefetch, stream};
+pub use streaming::{PREFETCH_DISTANCE, finish_streaming, prefetch, stream};
+pub use transpose::transpose;
 
 use crate::types::{DType, with_element};
 use loops::Io;

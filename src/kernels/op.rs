@@ -119,6 +119,7 @@ impl Op {
     }
 
     /// The rough cost of one element, in additions.
+    #[inline]
     pub fn cost(self, operand: DType) -> usize {
         let is_complex = operand != operand.real();
         match self {

@@ -202,6 +202,18 @@ impl<T: Element + PartialOrd, const GREATEST: bool, const NAN_WINS: bool> Rule
         let is_beyond = if GREATEST { later > earlier } else { later < earlier };
         if is_beyond | is_nan(if NAN_WINS { later } else { earlier }) { later } else { earlier }
     }
+
+    #[inline(always)]
+    fn is_settled(state: T) -> bool {
+        NAN_WINS || !is_nan(state)
+    }
+
+    /// Once a number has been seen, passing over NaN is what the processor's own instruction does.
+    #[inline(always)]
+    fn combine_settled(earlier: T, later: T) -> T {
+        let is_beyond = if GREATEST { later > earlier } else { later < earlier };
+        if is_beyond | (NAN_WINS && is_nan(later)) { later } else { earlier }
+    }
 }
 
 #[inline(always)]

@@ -1,34 +1,59 @@
-//! Going around the cache, and ahead of it. An ordinary store first reads the line that it is about to overwrite, which
-//! for a large result is a third of all the traffic to memory.
+//! Going around the cache, and ahead of it. An ordinary store first reads the line that it is about to
+//! overwrite, which for a large result is a third of all the traffic to memory.
 #![allow(unsafe_code)]
 
 #[cfg(target_arch = "x86_64")]
-use std::arch::x86_64::{__m128i, _mm_loadu_si128, _mm_sfence, _mm_stream_si128};
+use std::arch::x86_64::{_mm_sfence, _mm_stream_si128, _mm256_stream_si256, _mm512_stream_si512};
+
+use fearless_simd::dispatch;
+use fearless_simd::prelude::*;
+
+use crate::memory::CACHE_LINE;
+use crate::simd;
+
+/// How far ahead a loop asks for what it reads, if it is too busy to have many reads under way by itself.
+pub const PREFETCH_DISTANCE: usize = 4096;
 
 /// Copies `values` to `out`. [`finish_streaming`] must follow before anything reads it.
-#[cfg(target_arch = "x86_64")]
 pub fn stream(values: &[u8], out: &mut [u8]) {
-    use crate::memory::CACHE_LINE as LINE;
     // Only whole lines skip the read.
-    let (head, rest) = out.split_at_mut(out.as_ptr().align_offset(LINE).min(out.len()));
-    let (lines, tail) = rest.as_chunks_mut::<LINE>();
-    let (sources, last) = values[head.len()..].as_chunks::<LINE>();
+    let (head, rest) = out.split_at_mut(out.as_ptr().align_offset(CACHE_LINE).min(out.len()));
+    let (lines, tail) = rest.as_chunks_mut::<CACHE_LINE>();
+    let (sources, last) = values[head.len()..].as_chunks::<CACHE_LINE>();
     if !head.is_empty() || !tail.is_empty() {
         head.copy_from_slice(&values[..head.len()]);
         tail.copy_from_slice(last);
     }
-    for (line, source) in lines.iter_mut().zip(sources) {
-        let (line, source) = (line.as_mut_ptr().cast::<__m128i>(), source.as_ptr().cast::<__m128i>());
-        for part in 0..LINE / size_of::<__m128i>() {
-            // SAFETY: both point to a whole line, the first is aligned, and every x86-64 has these instructions.
-            unsafe { _mm_stream_si128(line.add(part), _mm_loadu_si128(source.add(part))) };
-        }
+    // SAFETY: the head has taken what comes before the first line.
+    dispatch!(simd::level(), simd => unsafe { stream_lines(simd, sources.as_flattened(), lines.as_flattened_mut()) });
+}
+
+/// # Safety
+/// `lines` starts on a cache line.
+#[inline(always)]
+unsafe fn stream_lines<S: Simd>(simd: S, values: &[u8], lines: &mut [u8]) {
+    for (out, values) in lines.chunks_exact_mut(S::u8s::LEN).zip(values.chunks_exact(S::u8s::LEN)) {
+        // SAFETY: vectors divide a line, so each is aligned.
+        unsafe { stream_vector(S::u8s::from_slice(simd, values), out.as_mut_ptr().cast()) };
     }
 }
 
-#[cfg(not(target_arch = "x86_64"))]
-pub fn stream(values: &[u8], out: &mut [u8]) {
-    out.copy_from_slice(values);
+/// # Safety
+/// `out` is writable and aligned, and the vector is of the instruction set's own width.
+#[inline(always)]
+pub(super) unsafe fn stream_vector<S: Simd, V: SimdBase<S>>(vector: V, out: *mut V) {
+    // SAFETY: an instruction set has the store for its own width, and each copy is of the same size.
+    unsafe {
+        match size_of::<V>() {
+            #[cfg(target_arch = "x86_64")]
+            64 => _mm512_stream_si512(out.cast(), std::mem::transmute_copy(&vector)),
+            #[cfg(target_arch = "x86_64")]
+            32 => _mm256_stream_si256(out.cast(), std::mem::transmute_copy(&vector)),
+            #[cfg(target_arch = "x86_64")]
+            16 => _mm_stream_si128(out.cast(), std::mem::transmute_copy(&vector)),
+            _ => out.write(vector),
+        }
+    }
 }
 
 /// Makes what this thread has streamed visible in the usual order.
@@ -45,7 +70,7 @@ pub fn finish_streaming() {
 #[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
 pub fn prefetch(start: *const u8, len: usize) {
     #[cfg(target_arch = "x86_64")]
-    for offset in (0..len).step_by(crate::memory::CACHE_LINE) {
+    for offset in (0..len).step_by(CACHE_LINE) {
         use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
         // SAFETY: a prefetch never faults, and every x86-64 has it.
         unsafe { _mm_prefetch::<_MM_HINT_T1>(start.wrapping_add(offset).cast()) };

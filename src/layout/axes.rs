@@ -5,7 +5,7 @@ use crate::error::{Error, Result};
 
 /// An axis below `ndim`, from one that counts from the end if it is negative.
 pub fn resolve_axis(axis: i64, ndim: usize) -> Result<usize> {
-    resolve_index(axis, ndim).map_err(|_| Error::Axis { axis, ndim })
+    resolve_index(axis, ndim).map_err(|_| Error::Axis { axis, ndim }.into())
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

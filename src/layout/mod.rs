@@ -4,6 +4,7 @@ mod axes;
 mod list;
 mod offsets;
 mod rearrange;
+mod recent;
 mod shape;
 
 use std::ops::Range;
@@ -129,9 +130,8 @@ impl Layout {
     }
 
     /// A row-major layout of elements of `item` bytes. With an `item` of 1 its offsets are flat positions.
-    #[inline]
     pub fn contiguous(shape: &[usize], item: usize) -> Result<Self> {
-        Self::ladder(0, shape, item as isize)
+        recent::find_or_build(shape, item, || Self::ladder(0, shape, item as isize))
     }
 
     /// A row-major layout whose elements are `stride` bytes apart.
@@ -192,7 +192,7 @@ impl Layout {
     }
 
     /// The bytes that the elements take, if they lie aligned and side by side in row-major order.
-    #[inline]
+    #[inline(always)]
     pub fn contiguous_bytes(&self, item: usize) -> Option<Range<usize>> {
         let start = self.offset() as usize;
         if self.size() == 0 {

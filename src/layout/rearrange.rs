@@ -95,7 +95,7 @@ impl Layout {
                 } else if len == wanted {
                     parts.push(len, axis.clone());
                 } else {
-                    return Err(mismatch());
+                    return Err(mismatch().into());
                 }
             }
             Ok(())
@@ -118,7 +118,8 @@ impl Layout {
             return Err(Error::Argument(format!(
                 "cannot reshape {:?} to {shape:?}: the sizes differ",
                 self.shape()
-            )));
+            ))
+            .into());
         }
         // The strides of a vast empty layout may have overflowed, and any serve it.
         let stride = if self.size() == 0 { Some(item as isize) } else { self.flat_stride(item) };
@@ -152,7 +153,8 @@ impl Layout {
         if above != 0 && (first_row >= height.max(1) || first_column >= width.max(1)) {
             return Err(Error::Argument(format!(
                 "a matrix of shape [{height}, {width}] has no diagonal {above}"
-            )));
+            ))
+            .into());
         }
         let len = (height - first_row).min(width - first_column);
         let (down, across) = (&self.axes()[rows], &self.axes()[columns]);

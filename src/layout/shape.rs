@@ -15,12 +15,12 @@ pub const MAX_ELEMENTS: usize = isize::MAX as usize / 32;
 #[inline]
 pub fn checked_size(shape: &[usize]) -> Result<usize> {
     if shape.len() > MAX_DIMENSIONS {
-        return Err(Error::TooManyDimensions { ndim: shape.len(), limit: MAX_DIMENSIONS });
+        return Err(Error::TooManyDimensions { ndim: shape.len(), limit: MAX_DIMENSIONS }.into());
     }
     match shape.iter().fold(1usize, |size, &len| size.saturating_mul(len)) {
         size @ ..=MAX_ELEMENTS => Ok(size),
-        usize::MAX => Err(Error::TooManyElements { shape: shape.to_vec() }),
-        _ => Err(Error::TooManyBytes { shape: shape.to_vec() }),
+        usize::MAX => Err(Error::TooManyElements { shape: shape.to_vec() }.into()),
+        _ => Err(Error::TooManyBytes { shape: shape.to_vec() }.into()),
     }
 }
 
@@ -31,7 +31,7 @@ pub fn broadcast_shapes(left: &[usize], right: &[usize]) -> Result<Shape> {
         if *len == 1 {
             *len = other;
         } else if other != 1 && other != *len {
-            return Err(Error::Broadcast { left: left.to_vec(), right: right.to_vec() });
+            return Err(Error::Broadcast { left: left.to_vec(), right: right.to_vec() }.into());
         }
     }
     Ok(shape)
@@ -40,7 +40,7 @@ pub fn broadcast_shapes(left: &[usize], right: &[usize]) -> Result<Shape> {
 /// An index below `len`, from one that counts from the end if it is negative.
 #[inline]
 pub fn resolve_index(index: i64, len: usize) -> Result<usize> {
-    index_within(index, len).ok_or(Error::Index { index: index.into(), len })
+    index_within(index, len).ok_or_else(|| Error::Index { index: index.into(), len }.into())
 }
 
 #[inline]

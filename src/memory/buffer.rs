@@ -38,7 +38,7 @@ unsafe impl Sync for Buffer {}
 
 impl Buffer {
     /// A buffer with arbitrary contents, which the caller overwrites before anyone sees them.
-    #[inline]
+    #[inline(always)]
     pub fn new(len: usize) -> Result<Self> {
         Ok(Self::allocate(len)?.0)
     }
@@ -61,7 +61,7 @@ impl Buffer {
         Ok(Self { len: pages.len(), memory: Memory::File(pages) })
     }
 
-    #[inline]
+    #[inline(always)]
     fn allocate(len: usize) -> Result<(Self, bool)> {
         if len <= INLINE_WORDS * 8 {
             return Ok((Self { len, memory: Memory::Inline(UnsafeCell::default()) }, true));
@@ -104,7 +104,7 @@ impl Buffer {
     }
 
     /// Overwrites a few bytes, to which the caller holds no reference.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn write(&self, offset: usize, bytes: &[u8]) {
         assert!(self.is_writable() && offset <= self.len && bytes.len() <= self.len - offset);
         // SAFETY: the bytes lie inside the buffer, which is writable.

@@ -17,6 +17,6 @@ pub fn try_vec<T>(len: usize) -> Result<Vec<T>> {
     let mut items = Vec::new();
     match items.try_reserve_exact(len) {
         Ok(()) => Ok(items),
-        Err(_) => Err(Error::OutOfMemory { bytes: len.saturating_mul(size_of::<T>()) }),
+        Err(_) => Err(Error::OutOfMemory { bytes: len.saturating_mul(size_of::<T>()) }.into()),
     }
 }

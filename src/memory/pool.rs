@@ -49,7 +49,7 @@ pub enum Taken {
 
 pub fn take(bytes: usize) -> Result<Taken> {
     if bytes > isize::MAX as usize / 2 {
-        return Err(Error::OutOfMemory { bytes });
+        return Err(Error::OutOfMemory { bytes }.into());
     }
     let capacity = size_class(bytes);
     let host = host::current();
@@ -68,7 +68,10 @@ pub fn take(bytes: usize) -> Result<Taken> {
         lock(POOL.get()).release_while(|_, _| true);
         Block::new(capacity)
     };
-    Block::new(capacity).or_else(after_collecting).map(Taken::Zeroed).ok_or(Error::OutOfMemory { bytes })
+    Block::new(capacity)
+        .or_else(after_collecting)
+        .map(Taken::Zeroed)
+        .ok_or(Error::OutOfMemory { bytes }.into())
 }
 
 pub fn give_back(block: Block) {

@@ -2,13 +2,14 @@
 
 pub mod matrix;
 
+use std::sync::Arc;
+
 use num_complex::{Complex32, Complex64};
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 use crate::array::Array;
 use crate::error::{Error, Result};
-use crate::execution::View;
-use crate::layout::{Axis, AxisSet, Layout, Shape, broadcast_shapes, checked_size};
+use crate::layout::{AxisSet, Layout, Shape, broadcast_shapes, checked_size};
 use crate::memory::{Buffer, Scratch, try_vec};
 use crate::reductions::{self, Options, converted};
 use crate::types::DType;
@@ -23,25 +24,35 @@ pub fn dot(left: &Array, right: &Array, dtype: DType) -> Result<Array> {
         return reductions::sum_of_products(&left, &right, dtype, &Options::along(AxisSet::ALL));
     }
 
-    let (a, b) = (Stack::new(left, dtype, true)?, Stack::new(right, dtype, false)?);
-    let batch = &shape[..a.depth().max(b.depth())];
+    let batch = &shape[..left.ndim().max(right.ndim()).saturating_sub(2)];
+    let (a, b) = (Stack::new(left, dtype, batch, true)?, Stack::new(right, dtype, batch, false)?);
     let size = checked_size(&shape)?;
     let product = match (dtype.working(), dtype.size()) {
-        (DType::SFloat, _) => multiply::<f32>(&a, &b, batch, size),
-        (DType::DFloat, _) => multiply::<f64>(&a, &b, batch, size),
-        (DType::SComplex, _) => multiply::<Complex32>(&a, &b, batch, size),
-        (DType::DComplex, _) => multiply::<Complex64>(&a, &b, batch, size),
-        _ if !dtype.is_integer() => Err(Error::Unsupported { operation: "dot".into(), dtype }),
-        (_, 1) => multiply::<u8>(&a, &b, batch, size),
-        (_, 2) => multiply::<u16>(&a, &b, batch, size),
-        (_, 4) => multiply::<u32>(&a, &b, batch, size),
-        _ => multiply::<u64>(&a, &b, batch, size),
+        (DType::SFloat, _) => multiply::<f32>(&a, &b, size),
+        (DType::DFloat, _) => multiply::<f64>(&a, &b, size),
+        (DType::SComplex, _) => multiply::<Complex32>(&a, &b, size),
+        (DType::DComplex, _) => multiply::<Complex64>(&a, &b, size),
+        _ if !dtype.is_integer() => Err(Error::Unsupported { operation: "dot".into(), dtype }.into()),
+        (_, 1) => multiply::<u8>(&a, &b, size),
+        (_, 2) => multiply::<u16>(&a, &b, size),
+        (_, 4) => multiply::<u32>(&a, &b, size),
+        _ => multiply::<u64>(&a, &b, size),
     }?;
     converted(Array::from_buffer(dtype.working(), &shape, product)?, dtype)
 }
 
 /// The shape of [`dot`]'s result, or the reason why there is none.
+#[inline]
 pub fn dot_shape(left: &[usize], right: &[usize]) -> Result<Shape> {
+    match (left, right) {
+        (&[rows, inner], &[other, columns]) if inner == other && rows.min(inner).min(columns) > 0 => {
+            Ok(Shape::from_slice(&[rows, columns]))
+        }
+        _ => stacked_dot_shape(left, right),
+    }
+}
+
+fn stacked_dot_shape(left: &[usize], right: &[usize]) -> Result<Shape> {
     reductions::refuse_empty(left)?;
     reductions::refuse_empty(right)?;
     let (left_stack, left_matrix) = left.split_at(left.len().saturating_sub(2));
@@ -54,70 +65,71 @@ pub fn dot_shape(left: &[usize], right: &[usize]) -> Result<Shape> {
         }
         _ => Err(Error::Shape(format!(
             "cannot multiply shapes {left:?} and {right:?}: the inner lengths differ"
-        ))),
+        ))
+        .into()),
     }
 }
 
-fn multiply<T: Factor + bytemuck::Pod>(a: &Stack, b: &Stack, batch: &[usize], size: usize) -> Result<Buffer> {
+fn multiply<T: Factor>(a: &Stack, b: &Stack, size: usize) -> Result<Buffer> {
     let mut product = Scratch::<T>::new(size)?;
-    matrix::multiply(a.matrices(&a.starts(batch)?), b.matrices(&b.starts(batch)?), &mut product)?;
+    matrix::multiply(a.matrices(), b.matrices(), &mut product)?;
     Ok(product.into_buffer())
 }
 
-/// A factor whose last two axes step by whole elements. A vector is a single row or column.
+/// A factor whose matrices step by whole elements. A vector is a single row or column.
 struct Stack {
-    view: View,
+    buffer: Arc<Buffer>,
+    /// Where each matrix starts, once the stack is broadcast.
+    starts: SmallVec<[usize; 1]>,
     rows: (usize, isize),
     columns: (usize, isize),
 }
 
 impl Stack {
-    fn new(array: &Array, dtype: DType, is_left: bool) -> Result<Self> {
-        let item = dtype.working().size() as isize;
-        let is_whole = |axis: &Axis| axis.stride().is_some_and(|stride| stride % item == 0);
-        let layout = array.layout();
-        let view = if array.dtype() == dtype.working()
-            && layout.offset() % item == 0
-            && layout.axes().iter().all(is_whole)
-        {
-            array.view()?
+    #[inline(always)]
+    fn new(array: &Array, dtype: DType, batch: &[usize], is_left: bool) -> Result<Self> {
+        let shift = dtype.working().size().trailing_zeros();
+        let is_whole = |bytes: isize| bytes.trailing_zeros() >= shift;
+        let mut layout = array.layout();
+        let is_usable = array.dtype() == dtype.working()
+            && is_whole(layout.offset())
+            && layout.axes().iter().all(|axis| axis.stride().is_some_and(is_whole));
+        let converted;
+        let buffer = if is_usable {
+            array.buffer()?
         } else {
-            array.expr()?.cast(dtype)?.cast(dtype.working())?.evaluate(array.shape())?
+            converted = array.expr()?.cast(dtype)?.cast(dtype.working())?.evaluate(array.shape())?;
+            layout = converted.layout();
+            converted.buffer().clone()
         };
 
-        let mut steps =
-            view.layout().dimensions().rev().map(|(len, axis)| (len, axis.stride().unwrap_or(0) / item));
-        let last = steps.next().unwrap_or((1, 1));
-        let (rows, columns) = match steps.next() {
-            Some(rows) => (rows, last),
-            None if is_left => ((1, 1), last),
-            None => (last, (1, 1)),
+        let steps = |axis: usize| (layout.shape()[axis], layout.axes()[axis].stride().unwrap_or(0) >> shift);
+        let (rows, columns) = match layout.ndim() {
+            1 if is_left => ((1, 1), steps(0)),
+            1 => (steps(0), (1, 1)),
+            ndim => (steps(ndim - 2), steps(ndim - 1)),
         };
-        drop(steps);
-        Ok(Self { view, rows, columns })
+        let starts = match batch {
+            [] => SmallVec::from_buf([layout.offset() as usize >> shift]),
+            _ => starts_of(layout, batch, shift)?,
+        };
+        Ok(Self { buffer, starts, rows, columns })
     }
 
-    /// How many axes come before the matrices.
-    fn depth(&self) -> usize {
-        self.view.layout().ndim().saturating_sub(2)
-    }
-
-    /// Where each matrix starts, once the stack is broadcast to `batch`.
-    fn starts(&self, batch: &[usize]) -> Result<SmallVec<[usize; 1]>> {
-        let (layout, item) = (self.view.layout(), self.view.dtype().size());
-        if batch.is_empty() {
-            return Ok(smallvec![layout.offset() as usize / item]);
-        }
-        let stack: Layout = layout.permuted(&(0..self.depth()).collect::<Shape>())?.broadcast_to(batch)?;
-        let mut starts = try_vec(stack.size())?;
-        starts.extend(stack.offsets().map(|offset| offset as usize / item));
-        Ok(SmallVec::from_vec(starts))
-    }
-
-    fn matrices<'a, T: bytemuck::Pod>(&'a self, starts: &'a [usize]) -> Matrices<'a, T> {
-        let bytes = self.view.buffer().bytes();
+    #[inline(always)]
+    fn matrices<T: Factor>(&self) -> Matrices<'_, T> {
+        let bytes = self.buffer.bytes();
         let ((rows, row_stride), (columns, column_stride)) = (self.rows, self.columns);
         let data = bytemuck::cast_slice(&bytes[..bytes.len() - bytes.len() % size_of::<T>()]);
-        Matrices { data, starts, rows, columns, row_stride, column_stride }
+        Matrices { data, starts: &self.starts, rows, columns, row_stride, column_stride }
     }
+}
+
+/// The first element of each matrix, for elements of `1 << shift` bytes.
+fn starts_of(layout: &Layout, batch: &[usize], shift: u32) -> Result<SmallVec<[usize; 1]>> {
+    let stack =
+        layout.permuted(&(0..layout.ndim().saturating_sub(2)).collect::<Shape>())?.broadcast_to(batch)?;
+    let mut starts = try_vec(stack.size())?;
+    starts.extend(stack.offsets().map(|offset| offset as usize >> shift));
+    Ok(SmallVec::from_vec(starts))
 }

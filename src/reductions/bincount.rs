@@ -14,11 +14,11 @@ const LONGEST_SINGLE_PRECISION_LANE: usize = 128;
 /// For each lane along the last axis, the count of each value from 0 up, or the sum of its `weights`.
 pub fn bincount(values: &Array, weights: Option<&Array>, least_bins: usize) -> Result<Array> {
     let Some(&lane) = values.shape().last() else {
-        return Err(Error::Axis { axis: -1, ndim: 0 });
+        return Err(Error::Axis { axis: -1, ndim: 0 }.into());
     };
     let extreme = |reduction| reduce(reduction, values, &Options::along(AxisSet::ALL))?.first();
     if extreme(Reduction::Min)?.to_f64() < 0.0 {
-        return Err(Error::Argument("bincount takes no negative values".into()));
+        return Err(Error::Argument("bincount takes no negative values".into()).into());
     }
     let bins = least_bins.max((extreme(Reduction::Max)?.wrapped() as usize).saturating_add(1));
 
@@ -34,7 +34,8 @@ pub fn bincount(values: &Array, weights: Option<&Array>, least_bins: usize) -> R
             "weights of shape {:?} do not match {:?}",
             weights.shape(),
             values.shape()
-        )));
+        ))
+        .into());
     }
     let shape = broadcast_shapes(values.shape(), weights.shape())?;
     let spread = |array: &Array| array.layout().broadcast_to(&shape).map(|layout| array.with_layout(layout));

@@ -3,39 +3,73 @@
 use super::{Options, Reduction, total_type};
 use crate::array::{Array, Operand};
 use crate::error::Result;
-use crate::execution;
-use crate::kernels::{self, Fold, Op};
+use crate::execution::{self, TILE};
+use crate::kernels::{self, Block, Fold, Op};
 use crate::memory::Buffer;
 use crate::types::{Cell, DType, Kind, Scalar};
 
 /// The result, if the array is one tile and the reduction is a single fold of it.
 #[inline]
 pub fn reduce(reduction: Reduction, array: &Array, options: &Options) -> Result<Option<Array>> {
-    use Reduction::*;
-    let (from, nan_wins) = (array.dtype(), options.nan);
-    let Some(block) =
-        execution::single_block(array.layout(), options.axes).filter(|_| from == from.working())
-    else {
-        return Ok(Option::None);
-    };
-    let (fold, dtype) = match reduction {
-        Sum if !options.nan => (Fold::Sum, total_type(from)),
-        Mean if !options.nan && from == DType::DFloat => (Fold::Sum, from),
-        CountTrue => (Fold::Sum, DType::Int64),
-        Min | All | Max | Any => (Fold::Extreme { greatest: matches!(reduction, Max | Any), nan_wins }, from),
-        ArgMin | ArgMax => (Fold::Position { greatest: reduction == ArgMax, nan_wins }, DType::Int32),
-        MinIndex | MaxIndex if block.reduced == array.size() => {
-            (Fold::Position { greatest: reduction == MaxIndex, nan_wins }, DType::Int32)
-        }
-        _ => return Ok(Option::None),
-    };
-    let Some(elements) = array.elements(array, from)? else { return Ok(Option::None) };
-    let mut results = execution::reduce_block(elements.bytes(), from, block, fold, dtype)?;
-    if reduction == Mean {
-        let count = Cell::new(dtype, Scalar::Float(block.reduced as f64));
-        results = zip(Op::Div, dtype, results.bytes(), count.bytes())?;
+    let Some(block) = execution::single_block(array.layout(), options.axes) else { return Ok(None) };
+    let Some(folding) = Folding::new(reduction, array, block, options.nan) else { return Ok(None) };
+    let Some(elements) = array.elements(array, array.dtype())? else { return Ok(None) };
+    let mut results = Buffer::new(block.outer * block.inner * folding.dtype.size())?;
+    folding.run(elements.bytes(), results.bytes_mut())?;
+    let shape = options.axes.remove_from(array.shape(), options.keepdims);
+    Array::from_buffer(folding.dtype, &shape, results).map(Some)
+}
+
+/// Like [`reduce`] over all axes of a contiguous, computed array, with no array made for the result. None
+/// of the host's code runs.
+#[inline]
+pub fn reduce_to_number(reduction: Reduction, array: &Array) -> Result<Option<Scalar>> {
+    let block = Block { outer: 1, reduced: array.size(), inner: 1 };
+    let folding = Folding::new(reduction, array, block, false).filter(|_| (1..=TILE).contains(&array.size()));
+    let Some(folding) = folding else { return Ok(None) };
+    let Some(elements) = array.in_place() else { return Ok(None) };
+    let mut result = Cell::zero(folding.dtype);
+    folding.run(elements.bytes(), result.bytes_mut())?;
+    Ok(Some(result.value()))
+}
+
+/// A reduction as a single fold of one block.
+struct Folding {
+    fold: Fold,
+    block: Block,
+    from: DType,
+    dtype: DType,
+    is_mean: bool,
+}
+
+impl Folding {
+    #[inline(always)]
+    fn new(reduction: Reduction, array: &Array, block: Block, nan: bool) -> Option<Self> {
+        use Reduction::{All, Any, ArgMax, ArgMin, CountTrue, Max, MaxIndex, Mean, Min, MinIndex, Sum};
+        let (from, nan_wins) = (array.dtype(), nan);
+        let greatest = matches!(reduction, Max | Any | ArgMax | MaxIndex);
+        let (fold, dtype) = match reduction {
+            _ if from != from.working() => return None,
+            Sum if !nan => (Fold::Sum, total_type(from)),
+            Mean if !nan && from == DType::DFloat => (Fold::Sum, from),
+            CountTrue => (Fold::Sum, DType::Int64),
+            Min | All | Max | Any => (Fold::Extreme { greatest, nan_wins }, from),
+            MinIndex | MaxIndex if block.reduced < array.size() => return None,
+            ArgMin | ArgMax | MinIndex | MaxIndex => (Fold::Position { greatest, nan_wins }, DType::Int32),
+            _ => return None,
+        };
+        Some(Self { fold, block, from, dtype, is_mean: reduction == Mean })
     }
-    Array::from_buffer(dtype, &options.axes.remove_from(array.shape(), options.keepdims), results).map(Some)
+
+    #[inline(always)]
+    fn run(&self, values: &[u8], out: &mut [u8]) -> Result<()> {
+        execution::reduce_block(values, self.from, self.block, self.fold, self.dtype, out)?;
+        if self.is_mean {
+            let sums: &mut [f64] = bytemuck::cast_slice_mut(out);
+            sums.iter_mut().for_each(|sum| *sum /= self.block.reduced as f64);
+        }
+        Ok(())
+    }
 }
 
 /// The result, if the left operand is one tile, and the right one broadcasts to it.
@@ -54,13 +88,9 @@ pub fn sum_of_products(
         return Ok(None);
     };
 
-    let products = zip(Op::Mul, dtype, a.bytes(), b.bytes())?;
-    let sums = execution::reduce_block(products.bytes(), dtype, block, Fold::Sum, dtype)?;
+    let mut products = Buffer::new(a.bytes().len())?;
+    assert!(kernels::run(Op::Mul, dtype, [a.bytes(), b.bytes(), &[]], products.bytes_mut()));
+    let mut sums = Buffer::new(block.outer * block.inner * dtype.size())?;
+    execution::reduce_block(products.bytes(), dtype, block, Fold::Sum, dtype, sums.bytes_mut())?;
     Array::from_buffer(dtype, &options.axes.remove_from(left.shape(), options.keepdims), sums).map(Some)
-}
-
-fn zip(op: Op, dtype: DType, left: &[u8], right: &[u8]) -> Result<Buffer> {
-    let mut results = Buffer::new(left.len())?;
-    assert!(kernels::run(op, dtype, [left, right, &[]], results.bytes_mut()));
-    Ok(results)
 }

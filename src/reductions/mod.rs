@@ -6,6 +6,7 @@ mod moments;
 mod positions;
 
 pub use bincount::bincount;
+pub use direct::reduce_to_number;
 pub use positions::{flat_positions, make_flat};
 
 use crate::array::{Array, Operand, Reader};
@@ -63,7 +64,7 @@ impl Options {
 }
 
 pub fn refuse_empty(shape: &[usize]) -> Result<()> {
-    if shape.contains(&0) { Err(Error::EmptyReduction { shape: shape.to_vec() }) } else { Ok(()) }
+    if shape.contains(&0) { Err(Error::EmptyReduction { shape: shape.to_vec() }.into()) } else { Ok(()) }
 }
 
 /// The type of a sum or product: integers widen to 64 bits.
@@ -149,6 +150,7 @@ pub fn scan(array: &Array, scan: Scan, axes: AxisSet) -> Result<Array> {
 }
 
 /// The array itself if it has the type, or else a cast.
+#[inline]
 pub(crate) fn converted(array: Array, dtype: DType) -> Result<Array> {
     if array.dtype() == dtype { Ok(array) } else { elementwise::cast(array, dtype) }
 }

@@ -43,7 +43,7 @@ impl Picked {
             DType::DFloat => accumulate::<f64>(&rows, &amounts, Add::add),
             DType::SComplex => accumulate::<Complex32>(&rows, &amounts, Add::add),
             DType::DComplex => accumulate::<Complex64>(&rows, &amounts, Add::add),
-            _ => Err(Error::Unsupported { operation: "scatter_add".into(), dtype }),
+            _ => Err(Error::Unsupported { operation: "scatter_add".into(), dtype }.into()),
         }
     }
 }

@@ -40,7 +40,8 @@ impl Picked {
                 array.ndim(),
                 indices.dtype(),
                 indices.shape()
-            )));
+            ))
+            .into());
         }
         // Trailing axes along which the indices only repeat stay out of the list, and so move as blocks.
         let listed = indices.shape().iter().rposition(|&len| len != 1).unwrap_or(0).max(axis) + 1;
@@ -98,7 +99,7 @@ fn every_index(len: usize, ndim: usize) -> Result<Array> {
 /// How many axes no subscript names. `Rest` stands for them, or else they come last.
 fn spare_axes(subscripts: &[Subscript], ndim: usize) -> Result<usize> {
     if subscripts.iter().filter(|subscript| matches!(subscript, Subscript::Rest)).count() > 1 {
-        return Err(Error::Subscripts("only one subscript may stand for the rest of the axes".into()));
+        return Err(Error::Subscripts("only one subscript may stand for the rest of the axes".into()).into());
     }
     let axes_named = |subscript: &Subscript| match subscript {
         Subscript::Rest | Subscript::NewAxis => 0,
@@ -106,8 +107,9 @@ fn spare_axes(subscripts: &[Subscript], ndim: usize) -> Result<usize> {
         _ => 1,
     };
     let named: usize = subscripts.iter().map(axes_named).sum();
-    ndim.checked_sub(named)
-        .ok_or_else(|| Error::Subscripts(format!("subscripts for {named} axes, but there are only {ndim}")))
+    ndim.checked_sub(named).ok_or_else(|| {
+        Error::Subscripts(format!("subscripts for {named} axes, but there are only {ndim}")).into()
+    })
 }
 
 struct Builder<'a> {
@@ -170,7 +172,7 @@ impl<'a> Builder<'a> {
 
     fn indices(&mut self, list: &Array) -> Result<Term> {
         if !list.dtype().is_integer() {
-            return Err(Error::Subscripts(format!("indices must be integers, not {}", list.dtype())));
+            return Err(Error::Subscripts(format!("indices must be integers, not {}", list.dtype())).into());
         }
         let (len, axis) = self.next_dimension();
         let covered = Layout::from_dimensions(0, [(len, axis.clone())])?;
@@ -186,7 +188,8 @@ impl<'a> Builder<'a> {
                 "a mask of shape {:?} for axes of shape {:?}",
                 mask.shape(),
                 covered.shape()
-            )));
+            ))
+            .into());
         }
         Term::new(&indexing::nonzero(mask)?, &covered)
     }

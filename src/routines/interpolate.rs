@@ -17,13 +17,14 @@ pub fn interpolate(at: &Array, knots: &Array, heights: &Array, outside: [Option<
             "the points need two vectors of one length, and not empty, not shapes {:?} and {:?}",
             knots.shape(),
             heights.shape()
-        )));
+        ))
+        .into());
     }
     let floats = |array: &Array| array.contiguous_view(DType::DFloat);
     let views = [floats(at)?, floats(knots)?, floats(heights)?];
     let [xs, knots, heights] = views.each_ref().map(|view| view.elements::<f64>().unwrap_or_default());
     if !knots.is_sorted() {
-        return Err(Error::Argument("the x of the points must be in rising order, without NaN".into()));
+        return Err(Error::Argument("the x of the points must be in rising order, without NaN".into()).into());
     }
     let [left, right] = outside;
     let (left, right) = (left.unwrap_or(heights[0]), right.unwrap_or(heights[heights.len() - 1]));

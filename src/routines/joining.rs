@@ -10,7 +10,7 @@ use crate::types::DType;
 /// Joins `pieces` along one of `ndim` axes. A piece with fewer axes gains leading ones, as in broadcasting.
 pub fn concatenate(pieces: &[Array], dtype: DType, ndim: usize, axis: usize) -> Result<Array> {
     let Some(first) = pieces.first() else {
-        return Err(Error::Argument("there are no arrays to join".into()));
+        return Err(Error::Argument("there are no arrays to join".into()).into());
     };
     let mut shape = padded_shape(first, ndim);
     let mut total = 0usize;
@@ -22,7 +22,8 @@ pub fn concatenate(pieces: &[Array], dtype: DType, ndim: usize, axis: usize) -> 
                 "cannot join shapes {:?} and {:?} along axis {axis}",
                 first.shape(),
                 piece.shape()
-            )));
+            ))
+            .into());
         }
         total = total.saturating_add(own[axis]);
     }

@@ -31,7 +31,8 @@ pub fn norm(array: &Array, order: Option<f64>, options: &Options) -> Result<Arra
         (Some(order), _) => Err(Error::Argument(format!(
             "no norm of order {order} along {} axes: give one axis, or 1, -1 or an infinity for a matrix",
             axes.len()
-        ))),
+        ))
+        .into()),
     }?;
     converted(norms, dtype.real())?.reshaped(&options.axes.remove_from(array.shape(), options.keepdims))
 }

@@ -26,7 +26,7 @@ pub enum Side {
 /// Where each of `values` would go in a vector that is in rising order, with NaN last.
 pub fn search_sorted(sorted: &Array, values: &Array, side: Side) -> Result<Array> {
     if sorted.ndim() != 1 {
-        return Err(Error::Shape(format!("can only search a vector, not shape {:?}", sorted.shape())));
+        return Err(Error::Shape(format!("can only search a vector, not shape {:?}", sorted.shape())).into());
     }
     let places = match comparable_type(sorted, values)? {
         DType::Int64 => places::<i64>(sorted, values, side),
@@ -40,7 +40,7 @@ pub fn search_sorted(sorted: &Array, values: &Array, side: Side) -> Result<Array
 fn comparable_type(sorted: &Array, values: &Array) -> Result<DType> {
     let types = [sorted.dtype(), values.dtype()];
     if let Some(&dtype) = types.iter().find(|dtype| dtype.kind() > Kind::Float) {
-        return Err(Error::Cast { from: dtype, to: DType::DFloat });
+        return Err(Error::Cast { from: dtype, to: DType::DFloat }.into());
     }
     Ok(if types.iter().any(|dtype| dtype.is_inexact()) {
         DType::DFloat

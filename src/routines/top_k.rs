@@ -22,7 +22,9 @@ const LONGEST_TASK: usize = 16 * WORK_PER_TASK;
 pub fn top_k(array: &Array, count: usize, axis: usize, largest: bool) -> Result<(Array, Array)> {
     let lane = array.shape()[axis];
     if count > lane {
-        return Err(Error::Argument(format!("cannot take {count} elements of an axis of length {lane}")));
+        return Err(
+            Error::Argument(format!("cannot take {count} elements of an axis of length {lane}")).into()
+        );
     }
     let runs = array.permuted(&AxisSet::only(axis).moved_last(array.ndim()))?;
     let last = array.ndim() - 1;
@@ -48,7 +50,7 @@ pub fn top_k(array: &Array, count: usize, axis: usize, largest: bool) -> Result<
 fn ranks(runs: &Array, largest: bool) -> Result<Scratch<u64>> {
     let dtype = runs.dtype().widest();
     if !matches!(dtype.kind(), Kind::Signed | Kind::Unsigned | Kind::Float) {
-        return Err(Error::Unsupported { operation: "top_k".into(), dtype: runs.dtype() });
+        return Err(Error::Unsupported { operation: "top_k".into(), dtype: runs.dtype() }.into());
     }
     let mut ranks = private_elements::<u64>(&runs.expr()?.cast(dtype)?, runs.shape())?;
     let reversal = if largest { u64::MAX } else { 0 };

@@ -56,7 +56,7 @@ pub fn sort(array: &Array, axes: AxisSet) -> Result<Array> {
         let mut values = runs.copy::<T>()?;
         lanes::sort(&mut values, runs.lane)?;
         values.into_buffer()
-    }, _ => return Err(runs.unordered()));
+    }, _ => return Err(runs.unordered().into()));
     runs.restore(sorted, runs.dtype(), array.dtype())
 }
 
@@ -67,7 +67,7 @@ pub fn sort_positions(array: &Array, axes: AxisSet, flat: bool) -> Result<Array>
     let mut positions = Scratch::<i64>::new(array.size())?;
     with_element!(runs.dtype(),
         real T => lanes::argsort::<T>(view.elements().unwrap_or_default(), runs.lane, &mut positions)?,
-        _ => return Err(runs.unordered()));
+        _ => return Err(runs.unordered().into()));
     if flat {
         reductions::make_flat(&mut positions, array.shape(), axes)?;
     }
@@ -85,7 +85,7 @@ pub fn median(array: &Array, options: &Options) -> Result<Array> {
         let mut medians = Scratch::<T>::new(middles.len())?;
         medians.iter_mut().zip(&*middles).for_each(|(median, &pair)| *median = midpoint(pair));
         Array::from_elements(&shape, medians)?
-    }, _ => return Err(runs.unordered()));
+    }, _ => return Err(runs.unordered().into()));
     converted(medians, array.dtype())
 }
 

@@ -10,8 +10,7 @@ use std::sync::{Arc, Mutex};
 use std::thread::{self, Thread};
 use std::time::{Duration, Instant};
 
-use rayon::ThreadPool;
-
+use super::workers::Workers;
 use crate::lock;
 
 /// The last tasks usually end sooner than a sleeping caller would wake.
@@ -35,18 +34,31 @@ unsafe impl Send for Loan {}
 // SAFETY: as above.
 unsafe impl Sync for Loan {}
 
-/// Runs `work(0)` on the caller, and offers `work(1..=helpers)` to the pool until that has ended.
-pub fn share(pool: &ThreadPool, helpers: usize, work: &Work) {
+/// One worker's part in a loan.
+pub struct Offer {
+    loan: Arc<Loan>,
+    member: usize,
+}
+
+impl Offer {
+    pub fn is_open(&self) -> bool {
+        self.loan.state.load(Ordering::Relaxed) & CLOSED == 0
+    }
+
+    pub fn accept(self) {
+        self.loan.join(self.member);
+    }
+}
+
+/// Runs `work(0)` on the caller, and offers `work(1..=helpers)` to the workers until that has ended.
+pub fn share(workers: &Workers, helpers: usize, work: &Work) {
     // SAFETY: only the lifetime changes, and this function does not end before the loan has.
     let erased = unsafe { std::mem::transmute::<*const Work, *const Work<'static>>(work) };
     let loan =
         Arc::new(Loan { work: erased, state: 0.into(), caller: thread::current(), panic: Mutex::default() });
 
     let own_part = catch_unwind(AssertUnwindSafe(|| {
-        for member in 1..=helpers {
-            let loan = loan.clone();
-            pool.spawn(move || loan.join(member));
-        }
+        workers.post((1..=helpers).map(|member| Offer { loan: loan.clone(), member }));
         work(0);
     }));
     loan.close();

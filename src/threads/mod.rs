@@ -1,7 +1,8 @@
 //! Spreading tasks over threads, in a way that can pause for the host's interrupts.
 
 mod loan;
-mod pool;
+mod team;
+mod workers;
 
 use std::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
@@ -9,12 +10,12 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
-pub use pool::{MAX_THREADS, count, set_count};
+pub use team::{MAX_THREADS, count, set_count};
 
 use crate::error::Result;
 use crate::memory::try_vec;
 use crate::{host, lock};
-use pool::Team;
+use team::Team;
 
 /// The least work, in additions of one element, that pays for waking a thread.
 const WORK_PER_THREAD: usize = 48 * 1024;

@@ -27,9 +27,17 @@ impl Scalar {
     /// Writes the value as an element of type `dtype` at the start of `bytes`.
     #[inline(always)]
     pub fn write(self, dtype: DType, bytes: &mut [u8]) {
-        with_element!(dtype,
-            T => bytes[..size_of::<T>()].copy_from_slice(bytes_of(&T::from_scalar(self))),
-            _ => bytes[..8].copy_from_slice(bytes_of(&self.wrapped())));
+        self.with_bytes(
+            dtype,
+            #[inline(always)]
+            |element| bytes[..element.len()].copy_from_slice(element),
+        );
+    }
+
+    /// Gives `take` the value as an element of type `dtype`. Inlined, it knows their number in each case.
+    #[inline(always)]
+    pub fn with_bytes(self, dtype: DType, take: impl FnOnce(&[u8])) {
+        with_element!(dtype, T => take(bytes_of(&T::from_scalar(self))), _ => take(bytes_of(&self.wrapped())));
     }
 
     /// The type of a result that mixes this value with an array of `dtype`: the array's own type,

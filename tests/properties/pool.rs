@@ -74,5 +74,5 @@ fn a_job_does_not_wait_for_workers_that_another_has_taken() {
 
 #[test]
 fn too_many_results_are_refused() {
-    assert!(matches!(threads::map(1 << 55, HEAVY, |task| task), Err(Error::OutOfMemory { .. })));
+    assert!(matches!(*threads::map(1 << 55, HEAVY, |task| task).unwrap_err(), Error::OutOfMemory { .. }));
 }

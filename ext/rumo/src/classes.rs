@@ -164,7 +164,8 @@ pub fn exception(fault: Fault) -> ExceptionClass {
 /// The type of one of the built-in classes, and none for a subclass.
 #[inline]
 pub fn exact_type_of(class: RClass) -> Option<DType> {
-    let position = classes().types.iter().position(|&known| is_same(ruby().get_inner(known), class));
+    // The floats come last, and are asked for most.
+    let position = classes().types.iter().rposition(|&known| is_same(ruby().get_inner(known), class));
     position.map(|number| DType::ALL[number])
 }
 

@@ -83,6 +83,13 @@ impl From<magnus::Error> for Error {
     }
 }
 
+impl From<Box<Core>> for Error {
+    #[cold]
+    fn from(error: Box<Core>) -> Self {
+        (*error).into()
+    }
+}
+
 impl From<Core> for Error {
     #[cold]
     fn from(error: Core) -> Self {

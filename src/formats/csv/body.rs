@@ -60,7 +60,7 @@ impl<'a> Body<'a> {
     {
         let columns = self.outline.columns();
         let mut values = Scratch::<T>::new(self.rows().saturating_mul(columns))?;
-        let mut failures: Vec<Option<Error>> = self.blocks.iter().map(|_| None).collect();
+        let mut failures: Vec<Option<Box<Error>>> = self.blocks.iter().map(|_| None).collect();
 
         let mut unassigned = &mut values[..];
         let mut jobs = Vec::new();
@@ -100,6 +100,6 @@ impl<'a> Body<'a> {
                 *wanted = rest;
             }
         }
-        if cells.all(str::is_empty) { Ok(()) } else { Err(complaints::ragged(&record, outline)) }
+        if cells.all(str::is_empty) { Ok(()) } else { Err(complaints::ragged(&record, outline).into()) }
     }
 }

@@ -44,7 +44,9 @@ pub(super) fn find(outline: &Outline, options: &ReadOptions) -> Result<char> {
     })?;
 
     match (decided, doubt) {
-        (None, Some((line, index, cell, mark))) => Err(complaints::ambiguous_mark(line, index, cell, mark)),
+        (None, Some((line, index, cell, mark))) => {
+            Err(complaints::ambiguous_mark(line, index, cell, mark).into())
+        }
         _ => Ok(decided.unwrap_or('.')),
     }
 }

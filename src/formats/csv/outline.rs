@@ -38,7 +38,7 @@ impl<'a> Outline<'a> {
         if header.is_none() && options.has_header() == Some(true) {
             // Words directly above may be a header that is split wrongly, with data below it.
             if let Some(above) = preamble.last().filter(|_| !top.after_gap) {
-                return Err(complaints::header_or_title(above, &top));
+                return Err(complaints::header_or_title(above, &top).into());
             }
             header = data.next();
         }
@@ -91,7 +91,7 @@ fn check_not_one_column(above: &Record, data: Records, options: &ReadOptions) ->
     }
     match data.clone().next() {
         Some(row) if row.extent() == 2 && !row.after_gap && sample.all(is_one_number) => {
-            Err(complaints::one_column_or_two(&row))
+            Err(complaints::one_column_or_two(&row).into())
         }
         _ => Ok(()),
     }

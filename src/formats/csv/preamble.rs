@@ -36,7 +36,7 @@ impl Makeup {
 pub(super) fn length(records: Records, options: &ReadOptions) -> Result<usize> {
     let mut top = sample(records, options);
     let Some(&(row, row_makeup)) = top.iter().rfind(|(_, makeup)| *makeup != Makeup::Words) else {
-        return top.last().map_or(Ok(0), |(record, _)| Err(complaints::only_text(record)));
+        return top.last().map_or(Ok(0), |(record, _)| Err(complaints::only_text(record).into()));
     };
     let widths = row.extent()..=row.cells().count();
     let is_full = |record: &Record| widths.contains(&record.filled());
@@ -64,7 +64,7 @@ pub(super) fn length(records: Records, options: &ReadOptions) -> Result<usize> {
         let is_apart = !is_full(record) || (index < last_gap && has_full_header);
         match makeup {
             Makeup::Words if is_apart => {}
-            Makeup::Words => return Err(complaints::second_header(&top[index + 1].0, header.line)),
+            Makeup::Words => return Err(complaints::second_header(&top[index + 1].0, header.line).into()),
             _ if is_apart && (has_full_header || record.cells().count() < *widths.start()) => {}
             _ => return Ok(index),
         }

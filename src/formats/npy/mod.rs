@@ -103,8 +103,8 @@ impl Source<'_> {
 /// Fills `buffer`, and reports an early end as a fault of the file, not of the device.
 fn read_exactly(reader: &mut dyn Read, buffer: &mut [u8], complaint: impl Fn() -> String) -> Result<()> {
     reader.read_exact(buffer).map_err(|error| match error.kind() {
-        ErrorKind::UnexpectedEof => Error::Format(complaint()),
-        _ => Error::Io(error),
+        ErrorKind::UnexpectedEof => Error::Format(complaint()).into(),
+        _ => error.into(),
     })
 }
 

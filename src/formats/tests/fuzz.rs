@@ -62,7 +62,7 @@ fn fuzz(samples: &[Vec<u8>], tokens: &[&[u8]], check: impl Fn(&[u8], &mut Random
         }
         match catch_unwind(AssertUnwindSafe(|| check(&bytes, &mut random))) {
             Ok(Ok(())) => accepted += 1,
-            Ok(Err(Error::Format(_))) => refused += 1,
+            Ok(Err(error)) if matches!(*error, Error::Format(_)) => refused += 1,
             Ok(Err(error)) => panic!("{error}, for b\"{}\"", bytes.escape_ascii()),
             Err(_) => panic!("a panic, for b\"{}\"", bytes.escape_ascii()),
         }

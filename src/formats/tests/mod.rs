@@ -8,7 +8,7 @@ use crate::error::{Error, Result};
 /// Asserts that the input was refused as malformed, in words that include all of `phrases`.
 #[track_caller]
 fn assert_refused<T>(result: Result<T>, phrases: &[&str]) {
-    match result {
+    match result.map_err(|error| *error) {
         Err(Error::Format(message)) => {
             for phrase in phrases {
                 assert!(message.contains(phrase), "{phrase:?} is not in: {message}");

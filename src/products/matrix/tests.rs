@@ -144,7 +144,7 @@ fn matrices_outside_their_data_are_refused() {
         Matrices { row_stride: isize::MIN, ..good },
     ];
     for bad in bad {
-        assert!(matches!(multiply(good, bad, &mut [0.0; 4]), Err(Error::OutsideStorage)));
-        assert!(matches!(multiply(bad, good, &mut [0.0; 4]), Err(Error::OutsideStorage)));
+        assert!(matches!(*multiply(good, bad, &mut [0.0; 4]).unwrap_err(), Error::OutsideStorage));
+        assert!(matches!(*multiply(bad, good, &mut [0.0; 4]).unwrap_err(), Error::OutsideStorage));
     }
 }

@@ -32,7 +32,7 @@ impl<'a, T> Batch<'a, T> {
         }
         let valid_starts = before..matrices.data.len().saturating_sub(after);
         let is_inside = matrices.starts.iter().all(|start| valid_starts.contains(start));
-        if is_inside { Ok(Self(matrices)) } else { Err(Error::OutsideStorage) }
+        if is_inside { Ok(Self(matrices)) } else { Err(Error::OutsideStorage.into()) }
     }
 
     pub fn len(&self) -> usize {

@@ -19,7 +19,7 @@ const CLASSES: usize = 16;
 const MOST_KEPT: usize = 4096;
 
 thread_local! {
-    static BINS: Bins = const { Bins { firsts: [const { Cell::new(null_mut()) }; CLASSES], counts: [const { Cell::new(0) }; CLASSES] } };
+    static BINS: Bins = const { Bins::new() };
 }
 
 /// For each size, a list of free blocks that are linked through their first word.
@@ -29,6 +29,10 @@ struct Bins {
 }
 
 impl Bins {
+    const fn new() -> Self {
+        Self { firsts: [const { Cell::new(null_mut()) }; CLASSES], counts: [const { Cell::new(0) }; CLASSES] }
+    }
+
     #[inline]
     fn take(&self, class: usize) -> Option<*mut u8> {
         let block = Some(self.firsts[class].get()).filter(|block| !block.is_null())?;

@@ -37,7 +37,7 @@ impl Hold {
     fn take(array: &Array, access: Access) -> Result<Self> {
         let hold = match array.storage().write() {
             Ok(writing) => Self { buffer: writing.buffer().clone(), _writing: Some(writing) },
-            Err(Core::ReadOnly) if access == Access::Read => {
+            Err(error) if matches!(*error, Core::ReadOnly) && access == Access::Read => {
                 Self { buffer: array.view()?.buffer().clone(), _writing: None }
             }
             Err(error) => return Err(error.into()),

@@ -7,6 +7,12 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use rumo_core::error::{Error, Result};
 use rumo_core::host::Host;
 
+/// Ruby is made to look at its total after this many buffers, within the bounds below. One large result
+/// is more than it allows, and a collection for each would take a fifth as long as computing them.
+const BUFFERS_PER_NOTICE: usize = 4;
+const LEAST_NOTICED: usize = 128 << 10;
+const MOST_UNNOTICED: usize = 96 << 20;
+
 pub struct Interpreter;
 
 /// The exception or `throw` that stopped the engine, on its way through it.
@@ -45,20 +51,20 @@ impl Host for Interpreter {
         };
         magnus::rb_sys::protect(check)
             .map(drop)
-            .map_err(|reason| Error::Interrupted(Box::new(Interruption(reason))))
+            .map_err(|reason| Error::Interrupted(Box::new(Interruption(reason))).into())
     }
 
     fn report_memory(&self, freed: usize, wanted: usize) {
-        const NOTICEABLE: usize = 128 * 1024;
         static UNNOTICED: AtomicUsize = AtomicUsize::new(0);
-        let before = UNNOTICED.fetch_add(wanted, Ordering::Relaxed);
+        let unnoticed = UNNOTICED.fetch_add(wanted, Ordering::Relaxed).saturating_add(wanted);
         // SAFETY: these may collect garbage, but run no Ruby code.
         unsafe {
             if freed > 0 {
                 rb_sys::rb_gc_adjust_memory_usage(-(freed as isize) as _);
             }
             rb_sys::rb_gc_adjust_memory_usage(wanted as _);
-            if before % NOTICEABLE + wanted >= NOTICEABLE {
+            if unnoticed >= wanted.saturating_mul(BUFFERS_PER_NOTICE).clamp(LEAST_NOTICED, MOST_UNNOTICED) {
+                UNNOTICED.store(0, Ordering::Relaxed);
                 // Only an allocation of its own makes Ruby compare the total with its limit.
                 rb_sys::ruby_xfree(rb_sys::ruby_xmalloc(1));
             }

@@ -5,7 +5,7 @@ mod header;
 use std::cell::UnsafeCell;
 use std::ffi::{CStr, c_void};
 use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use magnus::rb_sys::{AsRawValue, FromRawValue};
 use magnus::{RClass, Value, prelude::*};
@@ -38,11 +38,12 @@ struct Wrapper {
     is_read_only: bool,
     marked_axes: AxisSet,
     /// Storage that an `RObject` had before it was initialised again. A call under way may still read it.
-    retired: Vec<Arc<Storage>>,
+    #[expect(clippy::box_collection, reason = "few arrays have any, and a small wrapper is quicker to make")]
+    retired: Option<Box<Vec<Arc<Storage>>>>,
     /// What [`Header::axes`] points at.
     axis_words: SmallVec<[isize; 2]>,
     /// One for each buffer whose address C code has been given. A frozen object may be asked in two Ractors.
-    holds: Mutex<Vec<Hold>>,
+    holds: OnceLock<Box<Mutex<Vec<Hold>>>>,
 }
 
 struct DataType(UnsafeCell<rb_data_type_t>);
@@ -87,7 +88,7 @@ unsafe extern "C" fn mark(data: *mut c_void) {
     if wrapper.array.dtype() == DType::RObject {
         // A view leaves the elements to its base, or many views would each mark them all.
         let own = wrapper.base.is_nil().then(|| wrapper.array.storage());
-        for buffer in own.into_iter().chain(&wrapper.retired).filter_map(|storage| storage.buffer()) {
+        for buffer in own.into_iter().chain(wrapper.retired()).filter_map(|storage| storage.buffer()) {
             bytemuck::cast_slice::<u8, VALUE>(buffer.bytes()).iter().copied().for_each(keep);
         }
     }
@@ -109,23 +110,31 @@ unsafe extern "C" fn memory_size(data: *const c_void) -> rb_sys::size_t {
 }
 
 impl Wrapper {
-    #[inline]
-    fn new(array: Array) -> Box<Self> {
-        let (base, origin, retired) = (nil(), nil(), Vec::new());
-        Box::new(Self {
-            header: header::blank(),
-            array,
-            base,
-            origin,
-            is_read_only: false,
-            marked_axes: AxisSet::NONE,
-            retired,
-            axis_words: SmallVec::new(),
-            holds: Mutex::default(),
-        })
+    fn retired(&self) -> &[Arc<Storage>] {
+        self.retired.as_deref().map_or(&[], Vec::as_slice)
     }
 
-    #[inline]
+    #[inline(always)]
+    fn new(array: Array) -> Box<Self> {
+        let (base, origin, retired) = (nil(), nil(), None);
+        // Allocating first lets the fields be written where they will stay.
+        Box::write(
+            Box::new_uninit(),
+            Self {
+                header: header::blank(),
+                array,
+                base,
+                origin,
+                is_read_only: false,
+                marked_axes: AxisSet::NONE,
+                retired,
+                axis_words: SmallVec::new(),
+                holds: OnceLock::new(),
+            },
+        )
+    }
+
+    #[inline(always)]
     fn into_object(mut self: Box<Self>, class: RClass) -> NArray {
         self.update_header();
         let data_type = if self.array.dtype() == DType::RObject { &OBJECTS } else { &NUMBERS };
@@ -202,7 +211,7 @@ impl NArray {
         let mut wrapper = Wrapper::new(array);
         wrapper.header.byte_order = AtomicU8::new(parent.header.byte_order.load(Relaxed));
         let shares = |storage: &Arc<Storage>| Arc::ptr_eq(storage, wrapper.array.storage());
-        if shares(parent.array.storage()) || parent.retired.iter().any(shares) {
+        if shares(parent.array.storage()) || parent.retired().iter().any(shares) {
             wrapper.is_read_only = parent.is_read_only || self.object.is_frozen();
             wrapper.base = if parent.base.is_nil() || !shares(parent.array.storage()) {
                 self.object
@@ -251,8 +260,22 @@ impl NArray {
         ask(self.wrapper().array.layout())
     }
 
+    /// Lends the array to work that runs no Ruby code, and so neither computes a pending result nor polls.
+    #[inline(always)]
+    pub fn lend<T>(&self, work: impl FnOnce(&Array) -> T) -> T {
+        work(&self.wrapper().array)
+    }
+
+    /// Whether it is an array of numbers or bits, with no mark that changes what operations do.
+    #[inline(always)]
+    pub fn is_plain(&self) -> bool {
+        !matches!(self.dtype(), DType::RObject | DType::Record(_))
+            && !self.is_inplace()
+            && self.origin().is_none()
+    }
+
     /// The element at an offset that the layout gave.
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, offset: isize) -> Result<Scalar> {
         // Computing a pending array may run Ruby code, so only that needs a clone.
         Ok(self.wrapper().array.get_if_ready(offset).map_or_else(|| self.array().get(offset), Ok)?)
@@ -265,7 +288,7 @@ impl NArray {
     }
 
     /// Sets the element at an offset that the layout gave.
-    #[inline]
+    #[inline(always)]
     pub fn set(&self, offset: isize, element: Scalar) -> Result<()> {
         self.check_writable()?;
         if self.wrapper().array.set_if_free(offset, element) {
@@ -298,7 +321,7 @@ impl NArray {
             if !Arc::ptr_eq(old.storage(), wrapper.array.storage()) {
                 (wrapper.base, wrapper.is_read_only) = (nil(), false);
                 if old.dtype() == DType::RObject && old.size() > 0 {
-                    wrapper.retired.push(old.storage().clone());
+                    wrapper.retired.get_or_insert_default().push(old.storage().clone());
                 }
             }
             (wrapper.origin, wrapper.marked_axes) = (nil(), AxisSet::NONE);
@@ -309,7 +332,8 @@ impl NArray {
     /// Keeps `hold` for as long as the object that owns the elements lives, which a view may not.
     pub fn keep_hold(&self, hold: Hold) {
         let base = Self::from_value(self.wrapper().base);
-        let mut holds = rumo_core::lock(&base.as_ref().unwrap_or(self).wrapper().holds);
+        let mut holds =
+            rumo_core::lock(&base.as_ref().unwrap_or(self).wrapper().holds.get_or_init(Box::default));
         if !holds.iter().any(|held| held.is_on_same_buffer(&hold)) {
             holds.push(hold);
         }

@@ -47,7 +47,7 @@ pub fn fixnum(given: Value) -> Option<i64> {
     rb_sys::FIXNUM_P(given.as_raw()).then(|| given.as_raw() as i64 >> 1)
 }
 
-#[inline]
+#[inline(always)]
 pub fn as_float(given: Value) -> Option<f64> {
     magnus::Float::from_value(given).map(magnus::Float::to_f64)
 }

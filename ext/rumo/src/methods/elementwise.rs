@@ -1,7 +1,7 @@
 //! Element-wise methods: they settle the types, and leave the work to the engine or to Ruby's own methods.
 
 use magnus::{Value, prelude::*};
-use rumo_core::array::Operand;
+use rumo_core::array::{Array, Operand};
 use rumo_core::elementwise;
 use rumo_core::error::Error as Core;
 use rumo_core::kernels::Op;
@@ -35,10 +35,28 @@ pub fn unary(call: &Call, op: Op) -> Result<Value> {
 
 pub fn binary(call: &Call, op: Op) -> Result<Value> {
     let given = [call.receiver, call.arguments[0]];
-    combine(op, given, &given)
+    match combine_plainly(op, given)? {
+        Some(result) => Ok(NArray::new(result).value()),
+        None => combine(op, given, &given),
+    }
 }
 
-#[inline]
+/// The result, if it is small and there is nothing to convert, check or overwrite.
+#[inline(always)]
+fn combine_plainly(op: Op, [left, right]: [Value; 2]) -> Result<Option<Array>> {
+    let plain = |given: Value| NArray::from_value(given).filter(NArray::is_plain);
+    let Some(left) = plain(left) else { return Ok(None) };
+    if let Some(right) = plain(right) {
+        return Ok(left.lend(|left| right.lend(|right| elementwise::zip_alike(op, left, right)))?);
+    }
+    let small_integer = || values::fixnum(right).and_then(|int| i32::try_from(int).ok()).map(f64::from);
+    match small_integer().or_else(|| values::as_float(right)) {
+        Some(number) => Ok(left.lend(|left| elementwise::zip_with_float(op, left, number))?),
+        None => Ok(None),
+    }
+}
+
+#[inline(never)]
 fn combine(op: Op, given: [Value; 2], targets: &[Value]) -> Result<Value> {
     let own_type = arguments::narray(given[0])?.dtype();
     // Logic on a `Bit` array turns its operand into bits, whatever that is.

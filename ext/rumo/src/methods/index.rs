@@ -15,6 +15,9 @@ use crate::{arguments, nested, numbers, operands};
 
 pub fn get(call: &Call) -> Result<Value> {
     let this = call.this()?;
+    if let Some(section) = row_or_column(&this, call.arguments) {
+        return Ok(this.derive(section).value());
+    }
     if let Some(offset) = element_offset(&this, call.arguments)? {
         return Ok(numbers::from_element(this.dtype(), this.get(offset)?));
     }
@@ -22,6 +25,18 @@ pub fn get(call: &Call) -> Result<Value> {
         return operands::extract(call.receiver);
     }
     Ok(select(&this, call.arguments, false)?.value())
+}
+
+/// The commonest views, which loops take one after another.
+#[inline(always)]
+fn row_or_column(this: &NArray, given: &[Value]) -> Option<Array> {
+    let is_all = |subscript: Value| values::is_same(subscript, values::boolean(true));
+    let indices = match *given {
+        [row, all] if is_all(all) => [Some(values::fixnum(row)?), None],
+        [all, column] if is_all(all) => [None, Some(values::fixnum(column)?)],
+        _ => return None,
+    };
+    this.lend(|array| indexing::cross_section(array, &indices))
 }
 
 pub fn set(call: &Call) -> Result<Value> {
@@ -38,6 +53,11 @@ pub fn set(call: &Call) -> Result<Value> {
         values::keep_alive(single);
         return Ok(given);
     }
+    set_selection(&this, subscripts, given)
+}
+
+#[inline(never)]
+fn set_selection(this: &NArray, subscripts: &[Value], given: Value) -> Result<Value> {
     let subscripts = parse(subscripts)?;
     let array = this.writable()?;
     if subscripts.is_empty() {
@@ -66,6 +86,7 @@ pub fn at(call: &Call) -> Result<Value> {
     Ok(this.derive(indexing::at_points(&this.array(), &subscripts)?).value())
 }
 
+#[inline(never)]
 fn select(this: &NArray, given: &[Value], keep_dims: bool) -> Result<NArray> {
     if given.is_empty() {
         return Ok(this.derive(this.array().copy()?));
@@ -86,7 +107,7 @@ fn no_elements() -> Error {
     Error::fault(Fault::Shape, "cannot get element of empty array")
 }
 
-#[inline]
+#[inline(always)]
 fn is_number(given: Value) -> bool {
     values::fixnum(given).is_some()
         || magnus::Float::from_value(given).is_some()
@@ -96,20 +117,25 @@ fn is_number(given: Value) -> bool {
 /// The offset of the one element that the subscripts name, if they are all numbers.
 #[inline(always)]
 fn element_offset(this: &NArray, given: &[Value]) -> Result<Option<isize>> {
-    let locate = |indices: &[i64]| match this.ask(|layout| layout.offset_of(indices)) {
-        Some(offset) => Ok(Some(offset)),
-        None => Err(no_such_element(&this.array(), indices)),
-    };
     match *given {
         _ if given.is_empty() || !given.iter().all(|&subscript| is_number(subscript)) => Ok(None),
-        [only] => locate(&[arguments::integer(only)?]),
-        [row, column] => locate(&[arguments::integer(row)?, arguments::integer(column)?]),
+        [only] => locate(this, &[arguments::integer(only)?]),
+        [row, column] => locate(this, &[arguments::integer(row)?, arguments::integer(column)?]),
         _ => locate(
+            this,
             &given
                 .iter()
                 .map(|&subscript| arguments::integer(subscript))
                 .collect::<Result<SmallVec<[_; 4]>>>()?,
         ),
+    }
+}
+
+#[inline(always)]
+fn locate(this: &NArray, indices: &[i64]) -> Result<Option<isize>> {
+    match this.lend(|array| array.layout().offset_of(indices)) {
+        Some(offset) => Ok(Some(offset)),
+        None => Err(no_such_element(&this.array(), indices)),
     }
 }
 
@@ -119,8 +145,12 @@ fn no_such_element(array: &Array, indices: &[i64]) -> Error {
 }
 
 /// The value to store in one element. A list or array of one stands for what it holds.
-#[inline]
+#[inline(always)]
 fn single_value(given: Value, dtype: DType) -> Result<Value> {
+    if is_number(given) { Ok(given) } else { unwrapped(given, dtype) }
+}
+
+fn unwrapped(given: Value, dtype: DType) -> Result<Value> {
     let wrong_size =
         |size: usize| Error::fault(Fault::Shape, format!("cannot store {size} values in one element"));
     match (RArray::from_value(given), NArray::from_value(given)) {

@@ -43,6 +43,13 @@ pub fn position(call: &Call, reduction: Reduction) -> Result<Value> {
 
 pub fn reduce(call: &Call, reduction: Reduction) -> Result<Value> {
     let this = call.this()?;
+    let takes_all = call.arguments.is_empty() && !call.has_keywords() && this.marked_axes() == AxisSet::NONE;
+    if takes_all
+        && this.is_plain()
+        && let Some(number) = this.lend(|array| reductions::reduce_to_number(reduction, array))?
+    {
+        return Ok(numbers::from_scalar(number));
+    }
     let (array, options) = input(call, &this)?;
     let result = match (call.keyword("initial"), array.dtype()) {
         (Some(initial), _) => with_initial(reduction, &this, &array, &options, initial)?,

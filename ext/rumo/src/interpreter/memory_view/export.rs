@@ -71,7 +71,7 @@ impl Loan {
             return Ok(None);
         }
         let writing = match array.storage().write() {
-            Err(Core::ReadOnly) => None,
+            Err(error) if matches!(*error, Core::ReadOnly) => None,
             granted => Some(granted?),
         };
         let is_read_only = is_read_only || writing.is_none();

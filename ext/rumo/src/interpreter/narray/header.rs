@@ -29,7 +29,7 @@ pub fn blank() -> Header {
 
 impl Wrapper {
     /// The header points into the wrapper, which must therefore be in its box already.
-    #[inline]
+    #[inline(always)]
     pub(super) fn update_header(&mut self) {
         let (header, array) = (&mut self.header, &self.array);
         header.ndim = array.ndim() as u8;

@@ -1,12 +1,11 @@
-//! The worker threads, and the setting of how many there are.
+//! The setting of how many threads there are, and the teams that are formed of them.
 
 use std::num::NonZero;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, LazyLock, Mutex};
 
-use rayon::{ThreadPool, ThreadPoolBuilder};
-
 use super::loan;
+use super::workers::Workers;
 use crate::error::{Error, Result};
 use crate::lock;
 use crate::process_local::ProcessLocal;
@@ -28,16 +27,12 @@ pub fn count() -> usize {
 
 pub fn set_count(count: usize) -> Result<()> {
     if !(1..=MAX_THREADS).contains(&count) {
-        return Err(Error::Argument(format!("the number of threads must be between 1 and {MAX_THREADS}")));
+        return Err(
+            Error::Argument(format!("the number of threads must be between 1 and {MAX_THREADS}")).into()
+        );
     }
     COUNT.store(count, Ordering::Relaxed);
     Ok(())
-}
-
-struct Workers {
-    pool: ThreadPool,
-    /// How many of the threads no team has taken.
-    idle: AtomicUsize,
 }
 
 /// The caller and the workers that were idle. Waiting for one that is busy with another caller's job
@@ -51,10 +46,7 @@ impl Team {
     /// At most `size` threads. If the system refuses to start any, the caller is alone.
     pub fn recruit(size: usize) -> Self {
         let workers = (size > 1).then(workers).flatten();
-        let helpers = workers.as_ref().map_or(0, |workers| {
-            let take = |idle: usize| Some(idle.saturating_sub(size - 1));
-            workers.idle.fetch_update(Ordering::Relaxed, Ordering::Relaxed, take).unwrap_or(0).min(size - 1)
-        });
+        let helpers = workers.as_ref().map_or(0, |workers| workers.take(size - 1));
         Self { workers, helpers }
     }
 
@@ -68,14 +60,14 @@ impl Team {
         let Some(workers) = self.workers.as_ref().filter(|_| self.helpers > 0) else {
             return work(0);
         };
-        loan::share(&workers.pool, self.helpers, work);
+        loan::share(workers, self.helpers, work);
     }
 }
 
 impl Drop for Team {
     fn drop(&mut self) {
         if let Some(workers) = &self.workers {
-            workers.idle.fetch_add(self.helpers, Ordering::Relaxed);
+            workers.give_back(self.helpers);
         }
     }
 }
@@ -83,10 +75,8 @@ impl Drop for Team {
 fn workers() -> Option<Arc<Workers>> {
     let wanted = count().saturating_sub(1).max(1);
     let mut workers = lock(WORKERS.get());
-    if workers.as_ref().is_none_or(|workers| workers.pool.current_num_threads() != wanted) {
-        let builder =
-            ThreadPoolBuilder::new().num_threads(wanted).thread_name(|index| format!("rumo-{index}"));
-        *workers = builder.build().ok().map(|pool| Arc::new(Workers { pool, idle: wanted.into() }));
+    if workers.as_ref().is_none_or(|workers| workers.count() != wanted) {
+        *workers = Workers::start(wanted).map(Arc::new);
     }
     workers.clone()
 }

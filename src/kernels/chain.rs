@@ -1,0 +1,246 @@
+//! Several steps of float arithmetic in one loop, with the running value held in vector registers.
+//!
+//! Run one after another, kernels leave memory idle while they compute. A chain reads, computes and writes
+//! a few cache lines at a time, so that all three overlap. Each step rounds as its own kernel does.
+#![allow(unsafe_code)]
+
+use bytemuck::{Pod, pod_read_unaligned};
+use fearless_simd::dispatch;
+use fearless_simd::prelude::*;
+
+use super::Op;
+use super::streaming::{prefetch, stream_vector};
+use crate::math::Function;
+use crate::memory::CACHE_LINE;
+use crate::simd;
+use crate::types::DType;
+
+/// Enough to hide the choice of the next step, and few enough for every instruction set's registers.
+const VECTORS: usize = 8;
+
+/// What one step does with the running value and its operand.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Verb {
+    Load,
+    Add,
+    Sub,
+    SubFrom,
+    Mul,
+    Div,
+    DivInto,
+    NanTo,
+    Neg,
+    Abs,
+    Square,
+    Sqrt,
+    Store,
+    /// Stores past the cache where it can: see [`super::stream`].
+    Stream,
+    /// Only asks for the operand to be brought near, so any address will do.
+    Prefetch,
+}
+
+impl Verb {
+    /// The step for an operation whose first operand is the running value.
+    pub fn of(op: Op, dtype: DType) -> Option<Self> {
+        let verb = match op {
+            Op::Add => Self::Add,
+            Op::Sub => Self::Sub,
+            Op::Mul => Self::Mul,
+            Op::Div => Self::Div,
+            Op::NanTo => Self::NanTo,
+            Op::Neg => Self::Neg,
+            Op::Abs => Self::Abs,
+            Op::Square | Op::AbsSquared => Self::Square,
+            Op::Math(Function::Sqrt) => Self::Sqrt,
+            _ => return None,
+        };
+        matches!(dtype, DType::SFloat | DType::DFloat).then_some(verb)
+    }
+
+    /// Whether the step needs only the running value.
+    #[inline]
+    pub fn is_unary(self) -> bool {
+        matches!(self, Self::Neg | Self::Abs | Self::Square | Self::Sqrt)
+    }
+}
+
+/// One step of a chain, with its operand.
+#[derive(Clone, Copy)]
+pub struct Link {
+    verb: Verb,
+    /// Null if there is a single value for all elements.
+    values: *mut u8,
+    single: [u8; 8],
+}
+
+impl Link {
+    /// A step whose operand has a value for each element.
+    #[inline]
+    pub fn with_each(verb: Verb, values: *mut u8) -> Self {
+        let is_off_line = verb == Verb::Stream && !values.addr().is_multiple_of(CACHE_LINE);
+        Self { verb: if is_off_line { Verb::Store } else { verb }, values, single: [0; 8] }
+    }
+
+    #[inline]
+    pub fn unary(verb: Verb) -> Self {
+        Self::with_single(verb, &[0; 8])
+    }
+
+    /// A step that reads one value for all elements.
+    #[inline]
+    pub fn with_single(verb: Verb, value: &[u8]) -> Self {
+        assert!(!matches!(verb, Verb::Store | Verb::Stream));
+        let single = match *value {
+            [a, b, c, d] => [a, b, c, d, 0, 0, 0, 0],
+            _ => pod_read_unaligned(value),
+        };
+        Self { verb, values: std::ptr::null_mut(), single }
+    }
+}
+
+/// Takes `len` elements of a float type through the links.
+///
+/// # Safety
+/// The values that a link reads or stores are `len` aligned elements, and writable if it stores. Those of
+/// two links are either the same or apart.
+pub unsafe fn run(dtype: DType, links: &[Link], len: usize) {
+    // SAFETY: as required of the caller.
+    unsafe {
+        match dtype {
+            DType::SFloat => dispatch!(simd::level(), simd => singles(simd, links, len)),
+            DType::DFloat => dispatch!(simd::level(), simd => doubles(simd, links, len)),
+            _ => unreachable!("only floats have verbs"),
+        }
+    }
+}
+
+/// # Safety
+/// As for [`run`].
+#[inline(always)]
+unsafe fn singles<S: Simd>(simd: S, links: &[Link], len: usize) {
+    // SAFETY: as required of the caller.
+    unsafe { run_blocks::<S, S::f32s>(simd, links, len) }
+}
+
+/// # Safety
+/// As for [`run`].
+#[inline(always)]
+unsafe fn doubles<S: Simd>(simd: S, links: &[Link], len: usize) {
+    // SAFETY: as required of the caller.
+    unsafe { run_blocks::<S, S::f64s>(simd, links, len) }
+}
+
+/// # Safety
+/// As for [`run`].
+#[inline(always)]
+unsafe fn run_blocks<S: Simd, V: SimdFloat<S, Element: Pod>>(simd: S, links: &[Link], len: usize) {
+    let (bytes, block) = (len * size_of::<V::Element>(), size_of::<[V; VECTORS]>());
+    let whole = bytes - bytes % block;
+    // SAFETY: every block lies within the `len` elements.
+    unsafe {
+        for start in (0..whole).step_by(block) {
+            Block::<S, V, true>::new(simd, start, block).run(links);
+        }
+        if whole < bytes {
+            Block::<S, V, false>::new(simd, whole, bytes - whole).run(links);
+        }
+    }
+}
+
+/// The running values of the bytes `start..start + len` of every operand, which are all of them if `IS_FULL`.
+struct Block<S, V, const IS_FULL: bool> {
+    simd: S,
+    running: [V; VECTORS],
+    start: usize,
+    len: usize,
+}
+
+impl<S: Simd, V: SimdFloat<S, Element: Pod>, const IS_FULL: bool> Block<S, V, IS_FULL> {
+    /// # Safety
+    /// These bytes lie inside the values of every link that the block is given.
+    #[inline(always)]
+    unsafe fn new(simd: S, start: usize, len: usize) -> Self {
+        Self { simd, running: [V::splat(simd, bytemuck::Zeroable::zeroed()); VECTORS], start, len }
+    }
+
+    #[inline(always)]
+    #[rustfmt::skip]
+    fn run(mut self, links: &[Link]) {
+        for link in links {
+            match link.verb {
+                Verb::Load => self.zip(link, #[inline(always)] |_, y| y),
+                Verb::Add => self.zip(link, #[inline(always)] |x, y| x + y),
+                Verb::Sub => self.zip(link, #[inline(always)] |x, y| x - y),
+                Verb::SubFrom => self.zip(link, #[inline(always)] |x, y| y - x),
+                Verb::Mul => self.zip(link, #[inline(always)] |x, y| x * y),
+                Verb::Div => self.zip(link, #[inline(always)] |x, y| x / y),
+                Verb::DivInto => self.zip(link, #[inline(always)] |x, y| y / x),
+                Verb::NanTo => self.zip(link, #[inline(always)] |x, y| x.is_nan().select(y, x)),
+                Verb::Neg => self.map(#[inline(always)] |x| -x),
+                Verb::Abs => self.map(#[inline(always)] |x| x.abs()),
+                Verb::Square => self.map(#[inline(always)] |x| x * x),
+                Verb::Sqrt => self.map(#[inline(always)] |x| x.sqrt()),
+                Verb::Prefetch => prefetch(self.vectors_of(link).cast(), size_of::<[V; VECTORS]>()),
+                Verb::Stream if IS_FULL => self.stream(link),
+                Verb::Store | Verb::Stream => self.store(link),
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn map(&mut self, function: impl Fn(V) -> V) {
+        for vector in &mut self.running {
+            *vector = function(*vector);
+        }
+    }
+
+    #[inline(always)]
+    fn zip(&mut self, link: &Link, function: impl Fn(V, V) -> V) {
+        if link.values.is_null() {
+            let single = V::splat(self.simd, pod_read_unaligned(&link.single[..size_of::<V::Element>()]));
+            for vector in &mut self.running {
+                *vector = function(*vector, single);
+            }
+            return;
+        }
+        let mut padded = self.running;
+        let mut operands = self.vectors_of(link);
+        if !IS_FULL {
+            // SAFETY: the link has these bytes, they fit, and any bits make a vector.
+            unsafe { padded.as_mut_ptr().cast::<u8>().copy_from_nonoverlapping(operands.cast(), self.len) };
+            operands = padded.as_mut_ptr();
+        }
+        for (index, vector) in self.running.iter_mut().enumerate() {
+            // SAFETY: a whole block lies there.
+            *vector = function(*vector, unsafe { operands.add(index).read_unaligned() });
+        }
+    }
+
+    #[inline(always)]
+    fn store(&self, link: &Link) {
+        let out = self.vectors_of(link);
+        if IS_FULL {
+            for (index, &vector) in self.running.iter().enumerate() {
+                // SAFETY: the link has a whole writable block there.
+                unsafe { out.add(index).write_unaligned(vector) };
+            }
+        } else {
+            // SAFETY: the link has these bytes, and they are writable.
+            unsafe { out.cast::<u8>().copy_from_nonoverlapping(self.running.as_ptr().cast(), self.len) };
+        }
+    }
+
+    #[inline(always)]
+    fn stream(&self, link: &Link) {
+        for (index, &vector) in self.running.iter().enumerate() {
+            // SAFETY: the link has a whole writable block there, and streams only if it starts on a line.
+            unsafe { stream_vector(vector, self.vectors_of(link).add(index)) };
+        }
+    }
+
+    #[inline(always)]
+    fn vectors_of(&self, link: &Link) -> *mut V {
+        link.values.wrapping_add(self.start).cast()
+    }
+}
