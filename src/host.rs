@@ -14,7 +14,7 @@ pub trait Host: Sync {
     /// Handles signals and timeouts. This may run any code, and fails if the work should end.
     fn poll_interrupts(&self) -> Result<()>;
 
-    /// Tells the collector of the bytes freed since the last report and of those about to be taken.
+    /// Tells the collector of the bytes freed and taken since the last report, the block at hand included.
     fn report_memory(&self, freed: usize, wanted: usize);
 
     /// Frees what the collector has already found dead, which it would otherwise leave for later.

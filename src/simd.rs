@@ -21,12 +21,6 @@ pub fn level() -> Level {
     *LEVEL
 }
 
-/// Whether only the instructions that every processor of this architecture has are in use.
-#[inline]
-pub fn is_baseline() -> bool {
-    name() == "baseline"
-}
-
 #[inline]
 pub fn name() -> &'static str {
     match level() {

@@ -7,6 +7,7 @@ use super::Array;
 use crate::error::Result;
 use crate::execution::{self, TILE, View};
 use crate::kernels;
+use crate::layout::is_same_shape;
 use crate::memory::Buffer;
 use crate::types::{Cell, DType, Kind};
 
@@ -63,7 +64,7 @@ impl Array {
     #[inline(always)]
     pub(crate) fn elements(&self, model: &Self, dtype: DType) -> Result<Option<Elements>> {
         if self.dtype == dtype
-            && self.shape().iter().eq(model.shape())
+            && is_same_shape(self.shape(), model.shape())
             && let Some(range) = self.layout.contiguous_bytes(dtype.size())
         {
             return Ok(Some(Elements::InPlace(InPlace { buffer: self.storage.read()?, range })));

@@ -6,7 +6,7 @@
 use std::sync::{Arc, Mutex};
 
 use crate::error::{Error, Result};
-use crate::execution::{Lease, View};
+use crate::execution::{self, Lease, Plan, View};
 use crate::graph::{self, Expr, WeakExpr};
 use crate::layout::Layout;
 use crate::lock;
@@ -228,7 +228,7 @@ impl Storage {
             }
         }
         // The lease that is held here keeps writers off the original during the copy.
-        let copy = Arc::new(buffer.duplicate()?);
+        let copy = duplicate(buffer)?;
         let mut state = lock(&self.state);
         if state.holds(buffer) && state.writers == 0 {
             state.replace(Content::Ready(copy));
@@ -253,6 +253,14 @@ impl Storage {
             lock(&self.state).replace(Content::Unallocated);
         }
     }
+}
+
+fn duplicate(buffer: &Arc<Buffer>) -> Result<Arc<Buffer>> {
+    // The executor shares out work by the element, so the largest that fits is taken.
+    let dtype = if buffer.len().is_multiple_of(8) { DType::UInt64 } else { DType::UInt8 };
+    let whole = Layout::contiguous(&[buffer.len() / dtype.size()], dtype.size())?;
+    let copy = execution::evaluate(Plan::reading(View::new(dtype, whole, buffer.clone())?))?;
+    Ok(copy.buffer().clone())
 }
 
 impl Writing {

@@ -7,6 +7,7 @@ use crate::array::{Array, Elements, Operand};
 use crate::error::Result;
 use crate::graph;
 use crate::kernels::{self, Op};
+use crate::layout::is_same_shape;
 use crate::memory::Buffer;
 use crate::types::{Cell, DType, Scalar};
 
@@ -17,35 +18,38 @@ const MOST_WORK: usize = 32 * 1024;
 /// of all. None of the host's code runs.
 #[inline(always)]
 pub fn zip_alike(op: Op, left: &Array, right: &Array) -> Result<Option<Array>> {
-    let is_alike = left.dtype() == right.dtype() && left.shape().iter().eq(right.shape());
-    match right.in_place() {
-        Some(elements) if is_alike => zip_in_place(op, left, elements.bytes()),
-        _ => Ok(None),
+    // `coerce` turns a number on the left into an array of no dimensions.
+    let model = if left.ndim() == 0 { right } else { left };
+    if left.dtype() != right.dtype() || !is_same_shape(model.shape(), right.shape()) {
+        return Ok(None);
     }
+    let Some(first) = left.in_place() else { return Ok(None) };
+    let Some(second) = right.in_place() else { return Ok(None) };
+    zip_like(model, op, first.bytes(), second.bytes())
 }
 
 /// Like [`zip_alike`], for an array of floats and a number.
 #[inline(always)]
 pub fn zip_with_float(op: Op, left: &Array, right: f64) -> Result<Option<Array>> {
+    let Some(first) = left.in_place() else { return Ok(None) };
     match left.dtype() {
-        DType::SFloat => zip_in_place(op, left, bytes_of(&(right as f32))),
-        DType::DFloat => zip_in_place(op, left, bytes_of(&right)),
+        DType::SFloat => zip_like(left, op, first.bytes(), bytes_of(&(right as f32))),
+        DType::DFloat => zip_like(left, op, first.bytes(), bytes_of(&right)),
         _ => Ok(None),
     }
 }
 
-fn zip_in_place(op: Op, left: &Array, right: &[u8]) -> Result<Option<Array>> {
-    let (dtype, size) = (left.dtype(), left.size());
+fn zip_like(model: &Array, op: Op, left: &[u8], right: &[u8]) -> Result<Option<Array>> {
+    let (dtype, size) = (model.dtype(), model.size());
     if !is_small(op, dtype, size) || op == Op::Pow || checks::is_needed(op, dtype) {
         return Ok(None);
     }
-    let Some(elements) = left.in_place() else { return Ok(None) };
     let result_type = op.result_type(dtype);
     let mut result = Buffer::new(size * result_type.size())?;
-    if !kernels::run(op, dtype, [elements.bytes(), right, &[]], result.bytes_mut()) {
+    if !kernels::run(op, dtype, [left, right, &[]], result.bytes_mut()) {
         return Ok(None);
     }
-    Array::shaped_like(left, result_type, result).map(Some)
+    Array::shaped_like(model, result_type, result).map(Some)
 }
 
 #[inline(always)]

@@ -120,6 +120,7 @@ impl<'a> Evaluator<'a> {
         let item = plan.dtype().size();
         // A lone stage that writes straight to `out` has no intermediate result to keep in cache.
         let strip = match &self.program.stages[..] {
+            [] if is_streamed => tile.size(),
             [only] if only.has_one_result() && self.writes_directly(only, is_streamed) => tile.size(),
             _ => self.strip,
         };
@@ -277,13 +278,7 @@ impl<'a> Evaluator<'a> {
             }
         }
         for &(verb, term) in &chain.steps {
-            let link = match self.values[term] {
-                _ if verb.is_unary() => Link::unary(verb),
-                _ if verb == Verb::Store => Link::with_each(verb, self.claim_register(term, len).cast()),
-                // SAFETY: it is copied before the chain writes any register.
-                values if values.is_single => Link::with_single(verb, unsafe { values.bytes() }),
-                values => Link::with_each(verb, values.start.cast_mut()),
-            };
+            let link = term.map_or(Link::new(verb), |term| self.link(verb, term, len));
             self.links.push(link);
         }
         let end = match out {
@@ -294,6 +289,16 @@ impl<'a> Evaluator<'a> {
         // SAFETY: all these terms have the chain's type and `len` values, so a register that passes from one
         // to another does not move. Only registers and `out` are written, and `out` is an input or apart.
         unsafe { kernels::run_chain(dtype, &self.links, len) };
+    }
+
+    #[inline]
+    fn link(&mut self, verb: Verb, term: usize, len: usize) -> Link {
+        match self.values[term] {
+            _ if verb == Verb::Store => Link::with_each(verb, self.claim_register(term, len).cast()),
+            // SAFETY: it is copied before the chain writes any register.
+            values if values.is_single => Link::with_single(verb, unsafe { values.bytes() }),
+            values => Link::with_each(verb, values.start.cast_mut()),
+        }
     }
 
     /// Makes a term's register the place of `len` values, which the caller goes on to write.

@@ -1,5 +1,6 @@
 //! The one executor: plan → order and merge axes → split among threads → tiles → kernels.
 
+mod blocks;
 mod evaluator;
 mod partition;
 mod plan;
@@ -17,7 +18,7 @@ pub use partition::{Lanes, single_block};
 pub use plan::{Action, Input, Lease, Plan, Term};
 pub use reduce::{reduce, reduce_block};
 pub use scan::scan;
-pub use store::{evaluate, store};
+pub use store::{NEW_STREAMED_BYTES, evaluate, store};
 pub use tile::TILE;
 pub use transfer::{gather_all, scatter_all};
 pub use view::View;

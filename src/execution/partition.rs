@@ -18,7 +18,7 @@ const MOST_COLUMNS_OF_LONG_TILE: usize = 1024;
 const STRETCHES: usize = 256;
 
 /// A stretch stays short enough for interrupts to be answered.
-const MOST_TILES_IN_STRETCH: usize = 64;
+const MOST_IN_STRETCH: usize = 512 * 1024;
 
 /// The runs of elements that each become one result.
 #[derive(Clone, Debug)]
@@ -108,10 +108,11 @@ impl Partition {
     /// A stretch must hold enough work for a task, and far more values than partial results to merge.
     fn cut_stretches(&mut self) {
         let block = self.full_block();
-        let for_work = WORK_PER_TASK / (block.outer * block.reduced * block.inner);
+        let size = block.outer * block.reduced * block.inner;
+        let for_work = WORK_PER_TASK / size;
         let for_merging = 128 / block.reduced;
         let for_sharing = self.groups.saturating_mul(self.tiles_in_group) / STRETCHES;
-        let wanted = for_work.max(for_merging).max(for_sharing).clamp(1, MOST_TILES_IN_STRETCH);
+        let wanted = for_work.max(for_merging).max(for_sharing).clamp(1, MOST_IN_STRETCH / size.max(TILE));
         self.stretches = self.tiles_in_group.div_ceil(wanted);
         self.tiles_in_stretch = self.tiles_in_group.div_ceil(self.stretches);
         self.stretches = self.tiles_in_group.div_ceil(self.tiles_in_stretch);
@@ -144,6 +145,15 @@ impl Partition {
     pub fn move_along(&self, tile: &mut Tile, index: usize) -> usize {
         self.grid.place(tile, self.axes(true), index);
         self.axes(true).fold(0, |position, axis| position * self.shape[axis] + tile.origin[axis])
+    }
+
+    /// Makes `lane`, a copy of a tile whose innermost axes are reduced, the part that result `slot` folds.
+    #[inline]
+    pub fn narrow_to_lane(&self, lane: &mut Tile, tile: &Tile, mut slot: usize) {
+        for axis in (0..self.bounds[0]).rev().filter(|&axis| tile.extent[axis] > 1) {
+            (lane.origin[axis], lane.extent[axis]) = (tile.origin[axis] + slot % tile.extent[axis], 1);
+            slot /= tile.extent[axis];
+        }
     }
 
     /// Shrinks a tile to one element of each of its lanes.

@@ -6,17 +6,15 @@
 
 use std::ops::Range;
 
-use bytemuck::{cast_slice, cast_slice_mut};
-
 use super::partition::Partition;
-use super::{Evaluator, Lanes, Plan, Program, Register, Target, Tile, View};
+use super::{Evaluator, Lanes, Plan, Program, Register, Target, Tile, View, blocks};
 use crate::error::{Error, Result};
-use crate::kernels::{self, Accumulator, BAND, Block, Fold, Start};
+use crate::kernels::{Accumulator, BAND, Block, Fold, Start};
 use crate::threads;
-use crate::types::{DType, with_word};
+use crate::types::DType;
 
-/// An axis shorter than this leaves vectors mostly empty, so the tile is turned to use the other one.
-const SHORT_AXIS: usize = 32;
+/// Lanes this long are computed one at a time. A row or column that is broadcast is then read where it lies.
+const LONG_LANE: usize = 512;
 
 /// The most additions that follow one another before sums are combined in pairs.
 const CHAIN: usize = 128;
@@ -53,7 +51,7 @@ pub fn reduce_block(
     out: &mut [u8],
 ) -> Result<()> {
     let mut totals = start_of(fold, from)?(block.outer * block.inner, 0);
-    add(&mut *totals, values, block, 0, &mut Register::default());
+    blocks::add(&mut *totals, values, block, 0, &mut Register::default());
     totals.finish(dtype, out);
     Ok(())
 }
@@ -125,7 +123,7 @@ impl Worker<'_> {
         let partition = self.job.partition;
         let first = partition.move_along(&mut self.tile, tiles.start);
         let block = partition.block(&self.tile.extent);
-        let steps_per_tile = if runs_along_lanes(block) { 1 } else { block.reduced };
+        let steps_per_tile = if blocks::runs_along_lanes(block) { 1 } else { block.reduced };
         if tiles.len() > (CHAIN / steps_per_tile).max(1) {
             let middle = tiles.start.midpoint(tiles.end);
             let mut totals = self.fold_tiles(tiles.start..middle);
@@ -139,21 +137,31 @@ impl Worker<'_> {
                 tiles.start += BAND;
             }
         }
-        let [computed, turned] = &mut self.spare;
         for index in tiles {
             let position = partition.move_along(&mut self.tile, index);
-            let (evaluator, tile) = (&mut self.evaluator, &self.tile);
-            match partition.block(&tile.extent) {
-                Block { outer: 1, inner: 1, .. } => {
-                    if !evaluator.factors(tile).is_some_and(|factors| totals.add_products(factors)) {
-                        totals
-                            .add_pieces(position, &mut |take| evaluator.for_each_strip(tile, computed, take));
-                    }
-                }
-                block => add(&mut *totals, evaluator.values(tile, computed), block, position, turned),
-            }
+            self.add_tile(&mut *totals, position);
         }
         totals
+    }
+
+    fn add_tile(&mut self, totals: &mut dyn Accumulator, position: usize) {
+        let (partition, [computed, turned]) = (self.job.partition, &mut self.spare);
+        let block = partition.block(&self.tile.extent);
+        let is_by_lanes = block.inner == 1 && (block.outer == 1 || block.reduced >= LONG_LANE);
+        let in_place = self.evaluator.in_place(&self.tile);
+        if in_place.is_some() || !is_by_lanes {
+            let values = in_place.unwrap_or_else(|| self.evaluator.values(&self.tile, computed));
+            return blocks::add(totals, values, block, position, turned);
+        }
+        let mut lane = self.tile.clone();
+        for slot in 0..block.outer {
+            partition.narrow_to_lane(&mut lane, &self.tile, slot);
+            let evaluator = &mut self.evaluator;
+            if !evaluator.factors(&lane).is_some_and(|factors| totals.add_products(slot, factors)) {
+                totals
+                    .add_pieces(slot, position, &mut |take| evaluator.for_each_strip(&lane, computed, take));
+            }
+        }
     }
 
     /// Adds several tiles that are one row each, if they can be read in place.
@@ -164,7 +172,7 @@ impl Worker<'_> {
             let Some(values) = self.evaluator.in_place(&self.tile) else { return false };
             *row = values;
         }
-        totals.add_band(rows, first);
+        blocks::add_band(totals, rows, self.job.program.plan.dtype().size(), first);
         true
     }
 
@@ -173,37 +181,6 @@ impl Worker<'_> {
         partition.move_to_group(&mut self.tile, group);
         partition.collapse(&mut self.tile);
         target.write(&self.tile, &mut self.spare[0], |out, _| totals.finish(target.view().dtype(), out));
-    }
-}
-
-/// Whether a block's vectors are better laid along its lanes than across them.
-fn runs_along_lanes(block: Block) -> bool {
-    match block.inner {
-        1 => block.reduced >= SHORT_AXIS || block.outer < SHORT_AXIS / 2,
-        _ => block.has_few_columns(),
-    }
-}
-
-fn add(totals: &mut dyn Accumulator, values: &[u8], block: Block, position: usize, spare: &mut Register) {
-    let Block { outer, reduced, inner } = block;
-    let turn = |matrix: &[u8], columns: usize, out: &mut [u8]| {
-        let item = values.len() / (outer * reduced * inner);
-        with_word!(item, T => kernels::transpose::<T>(cast_slice(matrix), columns, columns, cast_slice_mut(out)));
-    };
-    match (inner, runs_along_lanes(block)) {
-        (1, false) => {
-            let turned = spare.bytes_mut(values.len());
-            turn(values, reduced, turned);
-            totals.add(0, turned, Block { outer: 1, reduced, inner: outer }, position);
-        }
-        (2.., true) if totals.keeps_order() => {
-            for (index, matrix) in values.chunks_exact(values.len() / outer).enumerate() {
-                let turned = spare.bytes_mut(matrix.len());
-                turn(matrix, inner, turned);
-                totals.add(index * inner, turned, Block { outer: inner, reduced, inner: 1 }, position);
-            }
-        }
-        _ => totals.add(0, values, block, position),
     }
 }
 

@@ -1,5 +1,7 @@
 //! Grouping the operations of a plan into the loops that run over each strip.
 
+use std::ops::RangeInclusive;
+
 use smallvec::SmallVec;
 
 use super::program::Step;
@@ -17,8 +19,8 @@ pub enum Stage {
 
 /// Consecutive float arithmetic, which leaves the value of its `last` term running.
 pub struct Chain {
-    /// Each step with the term that it takes, or for a store the term whose register it fills.
-    pub steps: SmallVec<[(Verb, usize); 4]>,
+    /// Each verb with the term that it reads or stores. Without one, it takes the held value if it takes any.
+    pub steps: SmallVec<[(Verb, Option<usize>); 4]>,
     pub last: usize,
     /// The first chain of a plan asks for all its inputs ahead of time.
     pub prefetches: bool,
@@ -40,62 +42,104 @@ impl Stage {
 
 pub fn stages_of(plan: &Plan, steps: &[Step]) -> SmallVec<[Stage; 2]> {
     let is_worth_chaining = plan.size() >= SMALLEST_CHAINED;
+    let is_chained =
+        |term: usize| is_worth_chaining && steps[term].guard.is_none() && verb_of(plan, term).is_some();
+    let mut operations = operations(plan, 0..=steps.len() - 1).peekable();
     let mut stages: SmallVec<[Stage; 2]> = SmallVec::new();
-    for (term, step) in steps.iter().enumerate() {
-        let Action::Apply(op, operands) = &plan.terms[term].action else { continue };
-        let dtype = plan.terms[operands[0]].dtype;
-        let Some(verb) = Verb::of(*op, dtype).filter(|_| is_worth_chaining && step.guard.is_none()) else {
-            stages.push(Stage::Kernel(term));
+    while let Some(first) = operations.next() {
+        if !is_chained(first) {
+            stages.push(Stage::Kernel(first));
             continue;
-        };
-        match stages.last_mut() {
-            Some(Stage::Chain(chain)) if plan.terms[chain.last].dtype == dtype => {
-                chain.extend(plan, term, verb, operands);
-            }
-            _ => {
-                let prefetches = !stages.iter().any(Stage::is_chain);
-                let mut chain = Chain { steps: SmallVec::new(), last: term, prefetches };
-                chain.start_over(verb, operands);
-                stages.push(Stage::Chain(chain));
-            }
         }
+        let joins = |&term: &usize| is_chained(term) && plan.terms[term].dtype == plan.terms[first].dtype;
+        let last = std::iter::from_fn(|| operations.next_if(joins)).last().unwrap_or(first);
+        let prefetches = !stages.iter().any(Stage::is_chain);
+        let chain = Chain { steps: SmallVec::new(), last, prefetches };
+        stages.push(Stage::Chain(Forge { plan, chain, running: None, held: None }.finish(first)));
     }
     stages
 }
 
-impl Chain {
-    fn start_over(&mut self, verb: Verb, operands: &[usize]) {
-        self.steps.extend([(Verb::Load, operands[0]), (verb, operands[operands.len() - 1])]);
-    }
-
-    fn extend(&mut self, plan: &Plan, term: usize, verb: Verb, operands: &[usize]) {
-        let running = std::mem::replace(&mut self.last, term);
-        let step = continuation(plan, running, verb, operands);
-        if step.is_none() || plan.terms[term + 1..].iter().any(|later| later.operands().contains(&running)) {
-            self.steps.push((Verb::Store, running));
-        }
-        match step {
-            Some(step) => self.steps.push(step),
-            None => self.start_over(verb, operands),
-        }
-    }
+fn operations(plan: &Plan, terms: RangeInclusive<usize>) -> impl Iterator<Item = usize> {
+    terms.filter(|&term| !plan.terms[term].operands().is_empty())
 }
 
-/// The one step that takes the `running` term to an operation on it.
-fn continuation(plan: &Plan, running: usize, verb: Verb, operands: &[usize]) -> Option<(Verb, usize)> {
-    // Which of two NaNs comes out depends on their order, so only a number may change sides.
-    let is_number = |term: usize| match &plan.terms[term].action {
-        Action::Constant(cell) => !cell.value().to_f64().is_nan(),
-        _ => false,
-    };
-    match (verb, operands) {
-        (_, &[only]) if only == running => Some((verb, running)),
-        (Verb::Mul, &[left, right]) if left == running && right == running => Some((Verb::Square, running)),
-        (_, &[left, right]) if left == right => None,
-        (_, &[left, right]) if left == running => Some((verb, right)),
-        (Verb::Sub, &[left, right]) if right == running => Some((Verb::SubFrom, left)),
-        (Verb::Div, &[left, right]) if right == running => Some((Verb::DivInto, left)),
-        (Verb::Add | Verb::Mul, &[left, right]) if right == running && is_number(left) => Some((verb, left)),
-        _ => None,
+fn verb_of(plan: &Plan, term: usize) -> Option<Verb> {
+    let Action::Apply(op, operands) = &plan.terms[term].action else { return None };
+    Verb::of(*op, plan.terms[operands[0]].dtype)
+}
+
+/// A chain in the making, with the terms that its two sets of registers have at this point.
+struct Forge<'a> {
+    plan: &'a Plan,
+    chain: Chain,
+    running: Option<usize>,
+    held: Option<usize>,
+}
+
+impl Forge<'_> {
+    fn finish(mut self, first: usize) -> Chain {
+        for term in operations(self.plan, first..=self.chain.last) {
+            let (verb, operands) =
+                (verb_of(self.plan, term).expect("it is chained"), self.plan.terms[term].operands());
+            let continuation = self.continuation(verb, operands);
+            if let Some(running) = self.running
+                && (continuation.is_none() || self.last_use(running) > term)
+            {
+                self.put_aside(running, term);
+            }
+            match continuation {
+                Some((verb, operand)) => self.push(verb, operand),
+                None => {
+                    self.push(Verb::Load, Some(operands[0]));
+                    self.push(verb, operands.get(1).copied());
+                }
+            }
+            self.running = Some(term);
+        }
+        self.chain
+    }
+
+    /// The one step that takes the running value to an operation on it, and its other operand.
+    fn continuation(&self, verb: Verb, operands: &[usize]) -> Option<(Verb, Option<usize>)> {
+        let running = self.running?;
+        match *operands {
+            [only] if only == running => Some((verb, None)),
+            [left, right] if left == right => {
+                (left == running && verb == Verb::Mul).then_some((Verb::Square, None))
+            }
+            [left, right] if left == running => Some((verb, Some(right))),
+            [left, right] if right == running && self.may_change_sides(verb, left) => {
+                Some((verb.reversed()?, Some(left)))
+            }
+            _ => None,
+        }
+    }
+
+    /// The compiler may exchange the sides of a sum or product to read one from memory, and which of two
+    /// NaNs comes out depends on their order.
+    fn may_change_sides(&self, verb: Verb, left: usize) -> bool {
+        let is_number = matches!(&self.plan.terms[left].action, Action::Constant(cell) if !cell.value().to_f64().is_nan());
+        is_number || self.held == Some(left) || !matches!(verb, Verb::Add | Verb::Mul)
+    }
+
+    /// Keeps a value for `next` and the terms after it: in registers if it can, since stores would queue up
+    /// behind those of the result.
+    fn put_aside(&mut self, term: usize, next: usize) {
+        let is_free = self.held.is_none_or(|held| self.last_use(held) < next);
+        if is_free && self.last_use(term) <= self.chain.last {
+            self.held = Some(term);
+            self.chain.steps.push((Verb::Hold, None));
+        } else {
+            self.chain.steps.push((Verb::Store, Some(term)));
+        }
+    }
+
+    fn push(&mut self, verb: Verb, operand: Option<usize>) {
+        self.chain.steps.push((verb, operand.filter(|_| operand != self.held)));
+    }
+
+    fn last_use(&self, term: usize) -> usize {
+        self.plan.terms.iter().rposition(|user| user.operands().contains(&term)).unwrap_or(term)
     }
 }

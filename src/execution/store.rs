@@ -13,13 +13,13 @@ const TILE_BYTES: usize = 16 * 1024;
 const RUN_BYTES: usize = 128 * 1024;
 
 /// A tile that is read crosswise needs long runs in both directions, and fits the second-level cache.
-const BLOCK_BYTES: usize = 128 * 1024;
+const BLOCK_BYTES: usize = 256 * 1024;
 
 /// A destination this large would only push the inputs out of the cache.
 const STREAMED_BYTES: usize = 12 << 20;
 
-/// New memory is not in cache to begin with, since the collector frees it many megabytes later.
-const NEW_STREAMED_BYTES: usize = 256 * 1024;
+/// New memory of this size is not in cache to begin with, since the collector frees it many megabytes later.
+pub const NEW_STREAMED_BYTES: usize = 256 * 1024;
 
 /// Runs `plan` into new, row-major memory.
 pub fn evaluate(plan: Plan) -> Result<View> {
@@ -67,6 +67,7 @@ fn run(mut plan: Plan, destination: &View, least_streamed: usize) -> Result<()> 
 
     let is_streamed = plan.size() * plan.dtype().size() >= least_streamed
         && destination.layout().axes().last().and_then(Axis::stride) == Some(plan.dtype().size() as isize)
+        && is_one_to_one
         && !program.is_in_place;
     // Writing costs as much as an addition.
     let cost = (plan.cost() + 1) * widest.div_ceil(8);
@@ -78,9 +79,11 @@ fn run(mut plan: Plan, destination: &View, least_streamed: usize) -> Result<()> 
             (Evaluator::new(&program), Register::default(), Tile::whole(shape));
         for index in task * tiles_per_task..tiles.min((task + 1) * tiles_per_task) {
             grid.place(&mut tile, 0..shape.len(), index);
-            target.write(&tile, &mut spare, |out, is_in_place| {
-                evaluator.write(&tile, out, is_streamed && is_in_place)
-            });
+            if is_streamed {
+                target.stream(&tile, &mut spare, |out, is_in_place| evaluator.write(&tile, out, is_in_place));
+            } else {
+                target.write(&tile, &mut spare, |out, _| evaluator.write(&tile, out, false));
+            }
         }
         if is_streamed {
             kernels::finish_streaming();

@@ -154,6 +154,27 @@ impl Target {
         with_word!(region.item(), T => unsafe { scatter::<T>(cast_slice(values), region.address(), &region.steps) });
     }
 
+    /// Like [`Self::write`], but long rows that `produce` cannot fill in place go past the cache, which
+    /// [`kernels::finish_streaming`] must follow.
+    pub fn stream(&self, tile: &Tile, spare: &mut Register, produce: impl FnOnce(&mut [u8], bool)) {
+        const SHORTEST_ROW: usize = 1024;
+        let region = Region::of(&self.0, tile);
+        let [rows, Step::Stride { len, stride }] = region.steps[..] else {
+            return self.write(tile, spare, produce);
+        };
+        let row_bytes = len * region.item();
+        if stride != region.item() as isize || row_bytes < SHORTEST_ROW {
+            return self.write(tile, spare, produce);
+        }
+        let values = spare.bytes_mut(rows.len() * row_bytes);
+        produce(values, false);
+        for (index, row) in values.chunks_exact(row_bytes).enumerate() {
+            let start = region.address().wrapping_offset(rows.offset(index));
+            // SAFETY: this is one of the region's rows, in a writable buffer, with no other reference to it.
+            kernels::stream(row, unsafe { std::slice::from_raw_parts_mut(start, row_bytes) });
+        }
+    }
+
     /// Like [`Self::write`], but `change` starts from the elements' present values.
     pub fn update(&self, tile: &Tile, spare: &mut Register, change: impl FnOnce(&mut [u8])) {
         self.write(tile, spare, |values, is_in_place| {
@@ -184,15 +205,17 @@ pub fn scatter_all(values: &[u8], view: View) -> Result<()> {
 unsafe fn gather<T: Word>(base: *const u8, steps: &[Step], out: &mut [T]) {
     let item = size_of::<T>() as isize;
     let at = |offset: isize| base.wrapping_offset(offset).cast::<T>();
-    // SAFETY: each arm reads only at offsets that the steps give. The transposition's slice also spans the
+    // SAFETY: each arm reads only at offsets that the steps give. The slices for kernels also span the
     // gaps between them, which lie in the same buffer.
     unsafe {
         match *steps {
             [] => out[0] = at(0).read_unaligned(),
             [Step::Stride { stride, .. }] if stride == item => copy_run(at(0), out),
             [Step::Stride { stride: 0, .. }] => out.fill(at(0).read_unaligned()),
-            [Step::Stride { stride, .. }] if stride == 2 * item => read_strided::<T, 2>(at(0), out),
-            [Step::Stride { stride, .. }] if stride == -item => read_strided::<T, -1>(at(0), out),
+            [Step::Stride { stride, .. }] if stride == 2 * item && at(0).is_aligned() => {
+                kernels::every_other(std::slice::from_raw_parts(at(0), 2 * out.len() - 1), out)
+            }
+            [Step::Stride { stride, .. }] if stride == -item => read_backwards(at(0), out),
             [Step::Stride { stride, .. }] => {
                 out.iter_mut().zip(0..).for_each(|(slot, index)| *slot = at(index * stride).read_unaligned());
             }
@@ -238,17 +261,15 @@ unsafe fn copy_run<T: Word>(source: *const T, out: &mut [T]) {
     kernels::copy(values, cast_slice_mut(out));
 }
 
-/// With the stride known, the compiler turns the reads into shuffles.
-///
 /// # Safety
-/// Every `STRIDE`th place from `source` holds an element, for as many as `out` has.
-unsafe fn read_strided<T: Word, const STRIDE: isize>(source: *const T, out: &mut [T]) {
+/// From `source` downwards lie as many elements as `out` has.
+unsafe fn read_backwards<T: Word>(source: *const T, out: &mut [T]) {
     simd::vectorized(
         #[inline(always)]
         move || {
             for (index, slot) in out.iter_mut().enumerate() {
                 // SAFETY: as required of the caller.
-                *slot = unsafe { source.offset(index as isize * STRIDE).read_unaligned() };
+                *slot = unsafe { source.sub(index).read_unaligned() };
             }
         },
     );

@@ -1,4 +1,4 @@
-//! Subscripts, which all give live views.
+//! Subscripts. All give live views, but for a lone index array of several dimensions.
 
 mod lists;
 mod masks;
@@ -53,24 +53,18 @@ pub fn select(array: &Array, subscripts: &[Subscript], keep_dims: bool) -> Resul
     }
 }
 
-/// The view that drops the axes with an index and keeps the others whole, as a row or column does. None if
-/// they are not one for each axis and all in range, which [`select`] then explains.
+/// The row (`axis` 0) or column (1) of a strided matrix. None for any other array or an index out of range,
+/// which are for [`select`].
 #[inline(always)]
-pub fn cross_section(array: &Array, indices: &[Option<i64>]) -> Option<Array> {
+pub fn line_of_matrix(array: &Array, axis: usize, index: i64) -> Option<Array> {
     let layout = array.layout();
-    if indices.len() != layout.ndim() {
+    let (shape @ [_, _], &[Axis::Stride(down), Axis::Stride(across)]) = (layout.shape(), layout.axes())
+    else {
         return None;
-    }
-    let section = Layout::build(layout.offset(), |section| {
-        for (index, (len, axis)) in indices.iter().zip(layout.dimensions()) {
-            match *index {
-                Some(index) => section.shift(axis.offset(resolve_index(index, len)?)),
-                None => section.push(len, axis.clone()),
-            }
-        }
-        Ok(())
-    });
-    Some(array.with_layout(section.ok()?))
+    };
+    let strides = [down, across];
+    let offset = layout.offset() + strides[axis] * resolve_index(index, shape[axis]).ok()? as isize;
+    Some(array.with_layout(Layout::ladder(offset, &[shape[1 - axis]], strides[1 - axis]).ok()?))
 }
 
 /// Like [`select`], but the result is always a live view, so that a store reaches the array.
@@ -89,7 +83,7 @@ fn select_block(array: &Array, subscripts: &[Subscript], keep_dims: bool) -> Res
     let layout = array.layout();
     let rest = rest_len(subscripts, layout.ndim())?;
     let mut dimensions = layout.dimensions();
-    let mut marked = AxisSet::NONE;
+    let (mut marked, mut shift) = (AxisSet::NONE, 0isize);
 
     let block = Layout::build(layout.offset(), |block| {
         for subscript in subscripts {
@@ -105,12 +99,12 @@ fn select_block(array: &Array, subscripts: &[Subscript], keep_dims: bool) -> Res
                 if let Subscript::Reduce = subscript {
                     marked = marked.with(block.ndim());
                 }
-                take(block, subscript, len, axis, keep_dims)?;
+                shift = shift.wrapping_add(take(block, subscript, len, axis, keep_dims)?);
             }
         }
         Ok(())
     })?;
-    Ok(Selection { view: array.with_layout(block), marked })
+    Ok(Selection { view: array.with_layout(block.into_shifted(shift)), marked })
 }
 
 /// How many axes a `Rest` among these subscripts stands for.
@@ -143,29 +137,32 @@ pub fn no_such_element(shape: &[usize], indices: &[i64]) -> Box<Error> {
         .unwrap_or_else(|| wrong_count(indices.len(), shape.len()).into())
 }
 
-/// Adds what one subscript leaves of one axis.
+/// Adds what one subscript leaves of one axis, and gives the bytes by which it moves the start.
 #[inline(always)]
-fn take(block: &mut Parts, subscript: &Subscript, len: usize, axis: &Axis, keep_dims: bool) -> Result<()> {
+fn take(block: &mut Parts, subscript: &Subscript, len: usize, axis: &Axis, keep_dims: bool) -> Result<isize> {
     match subscript {
         Subscript::Index(index) => {
             // Among other kinds of subscript, Numo reports an integer as it does a range.
             let out_of_range = |_| Error::Range { subscript: format!("index {index}"), len };
-            block.shift(axis.offset(resolve_index(*index, len).map_err(out_of_range)?));
             if keep_dims {
                 block.push(1, Axis::Stride(0));
             }
+            Ok(axis.offset(resolve_index(*index, len).map_err(out_of_range)?))
         }
         Subscript::Range(range) if *range != Range::ALL => {
             let Steps { start, step, count } = range.within(len)?;
             let (shift, axis) = axis.slice(start, step, count)?;
-            block.shift(shift);
             block.push(count, axis);
+            Ok(shift)
         }
         Subscript::List(list) => {
             let offsets = lists::offsets_along(list, len, axis)?;
             block.push(offsets.len(), Axis::List(OffsetList::new(offsets)?));
+            Ok(0)
         }
-        _ => block.push(len, axis.clone()),
+        _ => {
+            block.push(len, axis.clone());
+            Ok(0)
+        }
     }
-    Ok(())
 }

@@ -1,16 +1,15 @@
 //! The running state of a reduction, for one tile of its results.
 
 use std::any::Any;
-use std::hint::select_unpredictable;
 
 use bytemuck::{cast_slice, cast_slice_mut};
 use num_complex::{Complex32, Complex64};
 use smallvec::SmallVec;
 
 use super::folds::{self, BAND, Rule, Run};
+use super::positions::Positions;
 use super::rules::{Compensated, Exact, Extreme, Product, Sum};
 use super::{convert, loops};
-use crate::simd;
 use crate::types::{DType, Element, with_element};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -59,18 +58,18 @@ pub trait Accumulator: Any + Send {
     /// along the reduced axes. Blocks must come in order of position.
     fn add(&mut self, slot: usize, values: &[u8], block: Block, position: usize);
 
-    /// Like [`Self::add`] for the one run of the first result, which `feed` gives piece by piece. All but
+    /// Like [`Self::add`] for the one run of result `slot`, which `feed` gives piece by piece. All but
     /// the last have a multiple of 32 values.
-    fn add_pieces(&mut self, position: usize, feed: Feed);
+    fn add_pieces(&mut self, slot: usize, position: usize, feed: Feed);
 
     /// Like [`Self::add_pieces`] for the products of two runs, which are never stored. The bits are the same.
     /// Gives false, having done nothing, if there is no such shortcut.
-    fn add_products(&mut self, _factors: [&[u8]; 2]) -> bool {
+    fn add_products(&mut self, _slot: usize, _factors: [&[u8]; 2]) -> bool {
         false
     }
 
-    /// Like [`Self::add`] for several consecutive rows of all the results.
-    fn add_band(&mut self, rows: [&[u8]; BAND], position: usize);
+    /// Like [`Self::add`] for several consecutive rows of results.
+    fn add_band(&mut self, slot: usize, rows: [&[u8]; BAND], position: usize);
 
     /// Folds in an accumulator of the same kind that saw later values.
     fn merge(&mut self, later: Box<dyn Accumulator>);
@@ -169,19 +168,19 @@ impl<R: Rule<State: Finished>> Accumulator for Totals<R> {
         }
     }
 
-    fn add_band(&mut self, rows: [&[u8]; BAND], _position: usize) {
-        folds::fold_band::<R>(&mut self.0, rows.map(cast_slice));
+    fn add_band(&mut self, slot: usize, rows: [&[u8]; BAND], _position: usize) {
+        folds::fold_band::<R>(&mut self.0[slot..], rows.map(cast_slice));
     }
 
-    fn add_products(&mut self, [left, right]: [&[u8]; 2]) -> bool {
+    fn add_products(&mut self, slot: usize, [left, right]: [&[u8]; 2]) -> bool {
         let total = R::fold_products(cast_slice(left), cast_slice(right));
-        total.map(|total| self.0[0] = R::combine(self.0[0], total)).is_some()
+        total.map(|total| self.0[slot] = R::combine(self.0[slot], total)).is_some()
     }
 
-    fn add_pieces(&mut self, _position: usize, feed: Feed) {
+    fn add_pieces(&mut self, slot: usize, _position: usize, feed: Feed) {
         let mut run = Run::<R>::new();
         feed(&mut |piece| run.add(cast_slice(piece)));
-        self.0[0] = R::combine(self.0[0], run.total());
+        self.0[slot] = R::combine(self.0[slot], run.total());
     }
 
     fn merge(&mut self, later: Box<dyn Accumulator>) {
@@ -195,137 +194,12 @@ impl<R: Rule<State: Finished>> Accumulator for Totals<R> {
     }
 }
 
-struct Positions<T, const GREATEST: bool, const NAN_WINS: bool> {
-    best: SmallVec<[T; 4]>,
-    positions: SmallVec<[i64; 4]>,
-}
-
-impl<T: Element + PartialOrd, const GREATEST: bool, const NAN_WINS: bool> Positions<T, GREATEST, NAN_WINS> {
-    /// If no value beats the identity they all equal it, and then the first position is right.
-    fn start(len: usize, position: usize) -> Box<dyn Accumulator> {
-        let best = filled(Extreme::<T, GREATEST, NAN_WINS>::identity(), len);
-        Box::new(Self { best, positions: filled(position as i64, len) })
-    }
-
-    #[inline(always)]
-    fn beats(value: T, best: T) -> bool {
-        Extreme::<T, GREATEST, NAN_WINS>::beats(value, best)
-    }
-
-    /// The better of two values with their positions, or the first if they tie.
-    #[inline(always)]
-    fn contest((best, position): (T, i64), (value, here): (T, i64)) -> (T, i64) {
-        let wins = Self::beats(value, best);
-        (select_unpredictable(wins, value, best), select_unpredictable(wins, here, position))
-    }
-
-    /// Finds each run's extreme first, and looks for its place only if it is a new best.
-    fn add_runs(&mut self, slot: usize, values: &[T], len: usize, position: usize) {
-        for (slot, run) in (slot..).zip(values.chunks_exact(len)) {
-            let mut extreme = [self.best[slot]];
-            folds::fold_runs::<Extreme<T, GREATEST, NAN_WINS>>(&mut extreme, run, len);
-            if Self::beats(extreme[0], self.best[slot]) {
-                self.best[slot] = extreme[0];
-                self.positions[slot] = (position + Self::find(run, extreme[0])) as i64;
-            }
-        }
-    }
-
-    fn find(run: &[T], extreme: T) -> usize {
-        const GROUP: usize = 64;
-        let matches = |value: &T| !Self::beats(extreme, *value);
-        let skipped = simd::vectorized(
-            #[inline(always)]
-            || {
-                let groups = run.as_chunks::<GROUP>().0.iter();
-                GROUP
-                    * groups
-                        .take_while(|group| !group.iter().fold(false, |any, value| any | matches(value)))
-                        .count()
-            },
-        );
-        // Only a racing writer can have taken the value away.
-        run[skipped..].iter().position(matches).map_or(0, |index| skipped + index)
-    }
-
-    fn add_columns(&mut self, slot: usize, values: &[T], block: Block, position: usize) {
-        let columns = block.inner;
-        let states =
-            self.best[slot..].chunks_exact_mut(columns).zip(self.positions[slot..].chunks_exact_mut(columns));
-        simd::vectorized(
-            #[inline(always)]
-            || {
-                for ((best, positions), matrix) in states.zip(values.chunks_exact(block.reduced * columns)) {
-                    for (row, here) in matrix.chunks_exact(columns).zip(position as i64..) {
-                        for ((best, position), &value) in best.iter_mut().zip(positions.iter_mut()).zip(row) {
-                            (*best, *position) = Self::contest((*best, *position), (value, here));
-                        }
-                    }
-                }
-            },
-        );
-    }
-}
-
-impl<T: Element + PartialOrd, const GREATEST: bool, const NAN_WINS: bool> Accumulator
-    for Positions<T, GREATEST, NAN_WINS>
-{
-    fn keeps_order(&self) -> bool {
-        true
-    }
-
-    fn add(&mut self, slot: usize, values: &[u8], block: Block, position: usize) {
-        match block.inner {
-            1 => self.add_runs(slot, cast_slice(values), block.reduced, position),
-            _ => self.add_columns(slot, cast_slice(values), block, position),
-        }
-    }
-
-    fn add_band(&mut self, rows: [&[u8]; BAND], first: usize) {
-        let [a, b, c, d] = rows.map(cast_slice::<u8, T>);
-        let states = self.best.iter_mut().zip(&mut self.positions);
-        simd::vectorized(
-            #[inline(always)]
-            move || {
-                for (((((best, position), &a), &b), &c), &d) in states.zip(a).zip(b).zip(c).zip(d) {
-                    let mut leader = (*best, *position);
-                    for (value, here) in [a, b, c, d].into_iter().zip(first as i64..) {
-                        leader = Self::contest(leader, (value, here));
-                    }
-                    (*best, *position) = leader;
-                }
-            },
-        );
-    }
-
-    fn add_pieces(&mut self, mut position: usize, feed: Feed) {
-        feed(&mut |piece| {
-            let values = cast_slice(piece);
-            self.add_runs(0, values, values.len(), position);
-            position += values.len();
-        });
-    }
-
-    fn merge(&mut self, later: Box<dyn Accumulator>) {
-        let later = same_kind::<Self>(later);
-        for (slot, (&value, &position)) in later.best.iter().zip(&later.positions).enumerate() {
-            if Self::beats(value, self.best[slot]) {
-                (self.best[slot], self.positions[slot]) = (value, position);
-            }
-        }
-    }
-
-    fn finish(&self, dtype: DType, out: &mut [u8]) {
-        i64::write(&self.positions, dtype, out);
-    }
-}
-
 /// Quicker than `smallvec!`, which pushes its values one by one.
 #[inline]
-fn filled<T: Copy>(value: T, len: usize) -> SmallVec<[T; 4]> {
+pub(super) fn filled<T: Copy>(value: T, len: usize) -> SmallVec<[T; 4]> {
     if len <= 4 { SmallVec::from_buf_and_len([value; 4], len) } else { SmallVec::from_vec(vec![value; len]) }
 }
 
-fn same_kind<A: Accumulator>(accumulator: Box<dyn Accumulator>) -> Box<A> {
+pub(super) fn same_kind<A: Accumulator>(accumulator: Box<dyn Accumulator>) -> Box<A> {
     (accumulator as Box<dyn Any>).downcast().expect("one reduction has one kind of accumulator")
 }

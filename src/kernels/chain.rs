@@ -23,9 +23,11 @@ const VECTORS: usize = 8;
 pub enum Verb {
     Load,
     Add,
+    AddTo,
     Sub,
     SubFrom,
     Mul,
+    MulInto,
     Div,
     DivInto,
     NanTo,
@@ -33,6 +35,8 @@ pub enum Verb {
     Abs,
     Square,
     Sqrt,
+    /// Copies the running value to a second set of registers.
+    Hold,
     Store,
     /// Stores past the cache where it can: see [`super::stream`].
     Stream,
@@ -58,10 +62,15 @@ impl Verb {
         matches!(dtype, DType::SFloat | DType::DFloat).then_some(verb)
     }
 
-    /// Whether the step needs only the running value.
-    #[inline]
-    pub fn is_unary(self) -> bool {
-        matches!(self, Self::Neg | Self::Abs | Self::Square | Self::Sqrt)
+    /// The step for the same operation when the running value is its second operand.
+    pub fn reversed(self) -> Option<Self> {
+        match self {
+            Self::Add => Some(Self::AddTo),
+            Self::Sub => Some(Self::SubFrom),
+            Self::Mul => Some(Self::MulInto),
+            Self::Div => Some(Self::DivInto),
+            _ => None,
+        }
     }
 }
 
@@ -69,33 +78,38 @@ impl Verb {
 #[derive(Clone, Copy)]
 pub struct Link {
     verb: Verb,
-    /// Null if there is a single value for all elements.
-    values: *mut u8,
-    single: [u8; 8],
+    operand: Operand,
+}
+
+#[derive(Clone, Copy)]
+enum Operand {
+    Each(*mut u8),
+    Single([u8; 8]),
+    Held,
 }
 
 impl Link {
+    /// A step that takes the held value, or no operand at all.
+    #[inline]
+    pub fn new(verb: Verb) -> Self {
+        Self { verb, operand: Operand::Held }
+    }
+
     /// A step whose operand has a value for each element.
     #[inline]
     pub fn with_each(verb: Verb, values: *mut u8) -> Self {
         let is_off_line = verb == Verb::Stream && !values.addr().is_multiple_of(CACHE_LINE);
-        Self { verb: if is_off_line { Verb::Store } else { verb }, values, single: [0; 8] }
-    }
-
-    #[inline]
-    pub fn unary(verb: Verb) -> Self {
-        Self::with_single(verb, &[0; 8])
+        Self { verb: if is_off_line { Verb::Store } else { verb }, operand: Operand::Each(values) }
     }
 
     /// A step that reads one value for all elements.
     #[inline]
     pub fn with_single(verb: Verb, value: &[u8]) -> Self {
-        assert!(!matches!(verb, Verb::Store | Verb::Stream));
         let single = match *value {
             [a, b, c, d] => [a, b, c, d, 0, 0, 0, 0],
             _ => pod_read_unaligned(value),
         };
-        Self { verb, values: std::ptr::null_mut(), single }
+        Self { verb, operand: Operand::Single(single) }
     }
 }
 
@@ -148,10 +162,11 @@ unsafe fn run_blocks<S: Simd, V: SimdFloat<S, Element: Pod>>(simd: S, links: &[L
     }
 }
 
-/// The running values of the bytes `start..start + len` of every operand, which are all of them if `IS_FULL`.
+/// The work on the bytes `start..start + len` of every operand, which fill the registers if `IS_FULL`.
 struct Block<S, V, const IS_FULL: bool> {
     simd: S,
     running: [V; VECTORS],
+    held: [V; VECTORS],
     start: usize,
     len: usize,
 }
@@ -161,29 +176,33 @@ impl<S: Simd, V: SimdFloat<S, Element: Pod>, const IS_FULL: bool> Block<S, V, IS
     /// These bytes lie inside the values of every link that the block is given.
     #[inline(always)]
     unsafe fn new(simd: S, start: usize, len: usize) -> Self {
-        Self { simd, running: [V::splat(simd, bytemuck::Zeroable::zeroed()); VECTORS], start, len }
+        let zeros = [V::splat(simd, bytemuck::Zeroable::zeroed()); VECTORS];
+        Self { simd, running: zeros, held: zeros, start, len }
     }
 
     #[inline(always)]
     #[rustfmt::skip]
     fn run(mut self, links: &[Link]) {
-        for link in links {
-            match link.verb {
-                Verb::Load => self.zip(link, #[inline(always)] |_, y| y),
-                Verb::Add => self.zip(link, #[inline(always)] |x, y| x + y),
-                Verb::Sub => self.zip(link, #[inline(always)] |x, y| x - y),
-                Verb::SubFrom => self.zip(link, #[inline(always)] |x, y| y - x),
-                Verb::Mul => self.zip(link, #[inline(always)] |x, y| x * y),
-                Verb::Div => self.zip(link, #[inline(always)] |x, y| x / y),
-                Verb::DivInto => self.zip(link, #[inline(always)] |x, y| y / x),
-                Verb::NanTo => self.zip(link, #[inline(always)] |x, y| x.is_nan().select(y, x)),
+        for &Link { verb, operand } in links {
+            match verb {
+                Verb::Load => self.zip(operand, #[inline(always)] |_, y| y),
+                Verb::Add => self.zip(operand, #[inline(always)] |x, y| x + y),
+                Verb::AddTo => self.zip(operand, #[inline(always)] |x, y| y + x),
+                Verb::Sub => self.zip(operand, #[inline(always)] |x, y| x - y),
+                Verb::SubFrom => self.zip(operand, #[inline(always)] |x, y| y - x),
+                Verb::Mul => self.zip(operand, #[inline(always)] |x, y| x * y),
+                Verb::MulInto => self.zip(operand, #[inline(always)] |x, y| y * x),
+                Verb::Div => self.zip(operand, #[inline(always)] |x, y| x / y),
+                Verb::DivInto => self.zip(operand, #[inline(always)] |x, y| y / x),
+                Verb::NanTo => self.zip(operand, #[inline(always)] |x, y| x.is_nan().select(y, x)),
                 Verb::Neg => self.map(#[inline(always)] |x| -x),
                 Verb::Abs => self.map(#[inline(always)] |x| x.abs()),
                 Verb::Square => self.map(#[inline(always)] |x| x * x),
                 Verb::Sqrt => self.map(#[inline(always)] |x| x.sqrt()),
-                Verb::Prefetch => prefetch(self.vectors_of(link).cast(), size_of::<[V; VECTORS]>()),
-                Verb::Stream if IS_FULL => self.stream(link),
-                Verb::Store | Verb::Stream => self.store(link),
+                Verb::Hold => self.held = self.running,
+                Verb::Prefetch => prefetch(self.place_of(operand).cast(), size_of::<[V; VECTORS]>()),
+                Verb::Stream if IS_FULL => self.stream(self.place_of(operand)),
+                Verb::Store | Verb::Stream => self.store(self.place_of(operand)),
             }
         }
     }
@@ -196,51 +215,60 @@ impl<S: Simd, V: SimdFloat<S, Element: Pod>, const IS_FULL: bool> Block<S, V, IS
     }
 
     #[inline(always)]
-    fn zip(&mut self, link: &Link, function: impl Fn(V, V) -> V) {
-        if link.values.is_null() {
-            let single = V::splat(self.simd, pod_read_unaligned(&link.single[..size_of::<V::Element>()]));
-            for vector in &mut self.running {
-                *vector = function(*vector, single);
+    fn zip(&mut self, operand: Operand, function: impl Fn(V, V) -> V) {
+        match operand {
+            Operand::Single(bytes) => {
+                let single = V::splat(self.simd, pod_read_unaligned(&bytes[..size_of::<V::Element>()]));
+                for vector in &mut self.running {
+                    *vector = function(*vector, single);
+                }
             }
-            return;
-        }
-        let mut padded = self.running;
-        let mut operands = self.vectors_of(link);
-        if !IS_FULL {
-            // SAFETY: the link has these bytes, they fit, and any bits make a vector.
-            unsafe { padded.as_mut_ptr().cast::<u8>().copy_from_nonoverlapping(operands.cast(), self.len) };
-            operands = padded.as_mut_ptr();
-        }
-        for (index, vector) in self.running.iter_mut().enumerate() {
-            // SAFETY: a whole block lies there.
-            *vector = function(*vector, unsafe { operands.add(index).read_unaligned() });
+            Operand::Held => {
+                for (vector, &held) in self.running.iter_mut().zip(&self.held) {
+                    *vector = function(*vector, held);
+                }
+            }
+            Operand::Each(_) => {
+                let (mut place, mut padded) = (self.place_of(operand), self.running);
+                if !IS_FULL {
+                    // SAFETY: the link has these bytes, they fit, and any bits make a vector.
+                    unsafe {
+                        padded.as_mut_ptr().cast::<u8>().copy_from_nonoverlapping(place.cast(), self.len)
+                    };
+                    place = padded.as_mut_ptr();
+                }
+                for (index, vector) in self.running.iter_mut().enumerate() {
+                    // SAFETY: a whole block lies there.
+                    *vector = function(*vector, unsafe { place.add(index).read_unaligned() });
+                }
+            }
         }
     }
 
     #[inline(always)]
-    fn store(&self, link: &Link) {
-        let out = self.vectors_of(link);
+    fn store(&self, place: *mut V) {
         if IS_FULL {
             for (index, &vector) in self.running.iter().enumerate() {
                 // SAFETY: the link has a whole writable block there.
-                unsafe { out.add(index).write_unaligned(vector) };
+                unsafe { place.add(index).write_unaligned(vector) };
             }
         } else {
             // SAFETY: the link has these bytes, and they are writable.
-            unsafe { out.cast::<u8>().copy_from_nonoverlapping(self.running.as_ptr().cast(), self.len) };
+            unsafe { place.cast::<u8>().copy_from_nonoverlapping(self.running.as_ptr().cast(), self.len) };
         }
     }
 
     #[inline(always)]
-    fn stream(&self, link: &Link) {
+    fn stream(&self, place: *mut V) {
         for (index, &vector) in self.running.iter().enumerate() {
             // SAFETY: the link has a whole writable block there, and streams only if it starts on a line.
-            unsafe { stream_vector(vector, self.vectors_of(link).add(index)) };
+            unsafe { stream_vector(vector, place.add(index)) };
         }
     }
 
     #[inline(always)]
-    fn vectors_of(&self, link: &Link) -> *mut V {
-        link.values.wrapping_add(self.start).cast()
+    fn place_of(&self, operand: Operand) -> *mut V {
+        let Operand::Each(values) = operand else { unreachable!("this step needs a place") };
+        values.wrapping_add(self.start).cast()
     }
 }

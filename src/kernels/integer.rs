@@ -1,17 +1,17 @@
 //! Kernels for integers and bits. All wrap around, and none can trap.
 
-use bytemuck::Pod;
 use num_traits::{AsPrimitive, PrimInt, WrappingAdd, WrappingMul, WrappingNeg, WrappingSub};
 
 use super::Op;
 use super::loops::Io;
+use crate::types::{Element, Scalar};
 
 pub trait Integer:
-    Pod + PrimInt + WrappingAdd + WrappingSub + WrappingMul + WrappingNeg + AsPrimitive<u64>
+    Element + PrimInt + WrappingAdd + WrappingSub + WrappingMul + WrappingNeg + AsPrimitive<u64>
 {
 }
 
-impl<T: Pod + PrimInt + WrappingAdd + WrappingSub + WrappingMul + WrappingNeg + AsPrimitive<u64>> Integer
+impl<T: Element + PrimInt + WrappingAdd + WrappingSub + WrappingMul + WrappingNeg + AsPrimitive<u64>> Integer
     for T
 {
 }
@@ -25,15 +25,12 @@ pub fn run_bit(op: Op, io: Io) -> bool {
 }
 
 pub fn run<T: Integer>(op: Op, io: Io) -> bool {
-    let (zero, one) = (T::zero(), T::one());
     match op {
-        Op::Div => io.zip_each(divide::<T>),
-        Op::Mod => io.zip_each(remainder::<T>),
-        Op::FloorDiv => {
-            io.zip_each(|x: T, y: T| if rounds_up(x, y) { divide(x, y) - one } else { divide(x, y) })
-        }
-        Op::FloorMod => io.zip_each(|x: T, y: T| remainder(x, y) + if rounds_up(x, y) { y } else { zero }),
-        Op::Reciprocal => io.map_each(|x: T| divide(one, x)),
+        Op::Div => zip_dividing(io, divide::<T>),
+        Op::Mod => zip_dividing(io, remainder::<T>),
+        Op::FloorDiv => zip_dividing(io, floor_divide::<T>),
+        Op::FloorMod => zip_dividing(io, floor_remainder::<T>),
+        Op::Reciprocal => io.map_each(|x: T| divide(T::one(), x)),
         Op::Pow => io.zip_each(power::<T>),
         Op::Abs => io.map(|x: T| if x < T::zero() { x.wrapping_neg() } else { x }),
         Op::Sign => io.map(|x: T| if x < T::zero() { !T::zero() } else { x.min(T::one()) }),
@@ -70,19 +67,41 @@ fn run_signless<T: Integer>(op: Op, io: Io) -> bool {
     }
 }
 
-/// Callers refuse a zero divisor beforehand; one that a racing writer slips in gives 0.
-#[inline]
-fn divide<T: Integer>(x: T, y: T) -> T {
-    if y.is_zero() { y } else { x.checked_div(&y).unwrap_or(x) }
+/// Only the narrow types divide in vectors.
+fn zip_dividing<T: Integer>(io: Io, function: impl Fn(T, T) -> T) -> bool {
+    if const { size_of::<T>() <= 4 } { io.zip(function) } else { io.zip_each(function) }
 }
 
-#[inline]
+/// Callers refuse a zero divisor beforehand; one that a racing writer slips in gives a meaningless number.
+#[inline(always)]
+fn divide<T: Integer>(x: T, y: T) -> T {
+    if const { size_of::<T>() > 4 } {
+        return if y.is_zero() { y } else { x.checked_div(&y).unwrap_or(x) };
+    }
+    // A double is too precise to round such a quotient up to the next integer. Adding this constant then leaves
+    // the integer in its low bits, wrapped as it should be.
+    const ROUNDER: f64 = (3u64 << 51) as f64;
+    let quotient = (x.to_scalar().to_f64() / y.to_scalar().to_f64()).trunc();
+    T::from_scalar(Scalar::Int((quotient + ROUNDER).to_bits().into()))
+}
+
+#[inline(always)]
+fn floor_divide<T: Integer>(x: T, y: T) -> T {
+    divide(x, y).wrapping_sub(&if rounds_up(x, y) { T::one() } else { T::zero() })
+}
+
+#[inline(always)]
+fn floor_remainder<T: Integer>(x: T, y: T) -> T {
+    remainder(x, y).wrapping_add(&if rounds_up(x, y) { y } else { T::zero() })
+}
+
+#[inline(always)]
 fn remainder<T: Integer>(x: T, y: T) -> T {
     x.wrapping_sub(&divide(x, y).wrapping_mul(&y))
 }
 
 /// Whether truncating `x / y` lands above its floor.
-#[inline]
+#[inline(always)]
 fn rounds_up<T: Integer>(x: T, y: T) -> bool {
     !remainder(x, y).is_zero() && (x < T::zero()) != (y < T::zero())
 }

@@ -1,8 +1,11 @@
 //! Kernels that move elements without looking at their values.
 
 use bytemuck::{cast_slice, cast_slice_mut, pod_read_unaligned};
+use fearless_simd::prelude::*;
+use fearless_simd::{dispatch, u8x64, u16x32, u32x16, u64x8};
 
 use super::loops::{Io, map, zip};
+use super::streaming::{PREFETCH_DISTANCE, prefetch};
 use crate::simd;
 use crate::types::{Word, with_word};
 
@@ -75,4 +78,29 @@ fn select_words<T: Word>(mask: &[u8], set: &[T], clear: &[T], out: &mut [T]) {
             }
         },
     );
+}
+
+/// Copies the first, third, fifth and so on of `values`, which ends with the last of them.
+pub fn every_other<T: Word>(values: &[T], out: &mut [T]) {
+    let done = dispatch!(simd::level(), simd => match size_of::<T>() {
+        1 => unzip::<_, u8x64<_>>(simd, cast_slice(values), cast_slice_mut(out)),
+        2 => unzip::<_, u16x32<_>>(simd, cast_slice(values), cast_slice_mut(out)),
+        4 => unzip::<_, u32x16<_>>(simd, cast_slice(values), cast_slice_mut(out)),
+        8 => unzip::<_, u64x8<_>>(simd, cast_slice(values), cast_slice_mut(out)),
+        _ => 0,
+    });
+    for (index, slot) in out.iter_mut().enumerate().skip(done) {
+        *slot = values[2 * index];
+    }
+}
+
+/// Does as much of [`every_other`] as fills vectors, and gives the number of elements written.
+#[inline(always)]
+fn unzip<S: Simd, V: SimdBase<S>>(simd: S, values: &[V::Element], out: &mut [V::Element]) -> usize {
+    for (pair, out) in values.chunks_exact(2 * V::LEN).zip(out.chunks_exact_mut(V::LEN)) {
+        prefetch(pair.as_ptr().cast::<u8>().wrapping_add(PREFETCH_DISTANCE), size_of_val(pair));
+        let (low, high) = pair.split_at(V::LEN);
+        V::from_slice(simd, low).unzip_low(V::from_slice(simd, high)).store_slice(out);
+    }
+    values.len() / (2 * V::LEN) * V::LEN
 }

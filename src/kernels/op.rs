@@ -128,6 +128,11 @@ impl Op {
             Self::Math(Function::Sqrt) => 3,
             Self::Math(_) | Self::Derivative(_) => 8,
             Self::Pow | Self::Atan2 | Self::Hypot | Self::Arg | Self::Ldexp => 24,
+            Self::Div | Self::Mod | Self::FloorDiv | Self::FloorMod
+                if operand.is_integer() && operand.size() <= 4 =>
+            {
+                4
+            }
             Self::Mod | Self::FloorDiv | Self::FloorMod | Self::Mantissa | Self::Exponent => 16,
             Self::Div | Self::Reciprocal | Self::Abs if is_complex => 16,
             Self::Div if operand.is_integer() => 12,

@@ -1,8 +1,9 @@
 //! Turning a matrix, so that its columns become rows.
+#![allow(unsafe_code)]
 
 use bytemuck::{Pod, cast_slice, cast_slice_mut};
 use fearless_simd::prelude::*;
-use fearless_simd::{dispatch, u16x8, u32x8, u64x8};
+use fearless_simd::{dispatch, u8x16, u8x64, u16x8, u16x32, u32x8, u32x16, u64x8};
 
 use super::streaming::{PREFETCH_DISTANCE, prefetch};
 use crate::simd;
@@ -14,43 +15,84 @@ const SIDE: usize = 8;
 /// Writes the columns of a matrix as the rows of `out`. The matrix has `columns` elements in each row,
 /// and its rows start `pitch` elements apart.
 pub fn transpose<T: Word>(matrix: &[T], columns: usize, pitch: usize, out: &mut [T]) {
-    match (columns, pitch) {
-        (2, 2) => deinterleave::<T, 2>(matrix, out),
-        (3, 3) => deinterleave::<T, 3>(matrix, out),
-        (4, 4) => deinterleave::<T, 4>(matrix, out),
-        (8, 8) if size_of::<T>() == 1 => deinterleave::<T, 8>(matrix, out),
-        _ => {
-            let done = dispatch!(simd::level(), simd => match size_of::<T>() {
-                2 => in_squares::<_, u16x8<_>>(simd, cast_slice(matrix), columns, pitch, cast_slice_mut(out)),
-                4 => in_squares::<_, u32x8<_>>(simd, cast_slice(matrix), columns, pitch, cast_slice_mut(out)),
-                8 => in_squares::<_, u64x8<_>>(simd, cast_slice(matrix), columns, pitch, cast_slice_mut(out)),
-                _ => 0,
-            });
-            in_bands(matrix, done, columns, pitch, out);
-        }
+    if (columns, pitch) == (3, 3) {
+        return split_triples(matrix, out);
     }
+    let shape = (columns, pitch);
+    let done = dispatch!(simd::level(), simd => match size_of::<T>() {
+        1 => in_vectors::<_, u8x64<_>, u8x16<_>>(simd, cast_slice(matrix), shape, cast_slice_mut(out)),
+        2 => in_vectors::<_, u16x32<_>, u16x8<_>>(simd, cast_slice(matrix), shape, cast_slice_mut(out)),
+        4 => in_vectors::<_, u32x16<_>, u32x8<_>>(simd, cast_slice(matrix), shape, cast_slice_mut(out)),
+        8 => in_vectors::<_, u64x8<_>, u64x8<_>>(simd, cast_slice(matrix), shape, cast_slice_mut(out)),
+        _ => 0,
+    });
+    in_bands(matrix, done, columns, pitch, out);
 }
 
 /// With the width known, the compiler turns the strided reads into shuffles.
 #[inline(never)]
-fn deinterleave<T: Word, const COLUMNS: usize>(matrix: &[T], out: &mut [T]) {
-    let (rows, _) = matrix.as_chunks::<COLUMNS>();
-    let mut columns = out.chunks_exact_mut(rows.len());
-    let columns: [&mut [T]; COLUMNS] = std::array::from_fn(|_| columns.next().unwrap_or_default());
+fn split_triples<T: Word>(matrix: &[T], out: &mut [T]) {
+    let (rows, _) = matrix.as_chunks::<3>();
+    let (first, others) = out.split_at_mut(rows.len());
+    let (second, third) = others.split_at_mut(rows.len());
     simd::vectorized(
         #[inline(always)]
         move || {
-            let mut columns = columns.map(|column| &mut column[..rows.len()]);
-            for (index, row) in rows.iter().enumerate() {
-                for (column, &word) in columns.iter_mut().zip(row) {
-                    column[index] = word;
-                }
+            for (((row, x), y), z) in rows.iter().zip(first).zip(second).zip(third) {
+                [*x, *y, *z] = *row;
             }
         },
     );
 }
 
-/// Turns as many of the first rows as fill squares, and gives their number.
+/// Turns as many of the first rows as fill vectors, of a cache `Line` or of one `Row` of a square, and gives
+/// their number.
+#[inline(always)]
+fn in_vectors<S: Simd, Line: SimdBase<S, Element: Pod>, Row: SimdBase<S, Element = Line::Element>>(
+    simd: S,
+    matrix: &[Line::Element],
+    (columns, pitch): (usize, usize),
+    out: &mut [Line::Element],
+) -> usize {
+    match (columns, pitch) {
+        (2, 2) => in_lines::<S, Line, 2>(simd, matrix, out),
+        (4, 4) => in_lines::<S, Line, 4>(simd, matrix, out),
+        (8, 8) => in_lines::<S, Line, 8>(simd, matrix, out),
+        _ if Row::LEN == SIDE => in_squares::<S, Row>(simd, matrix, columns, pitch, out),
+        _ => 0,
+    }
+}
+
+/// For short rows with no gaps: sorting even from odd places, once for each halving of `COLUMNS`, leaves one
+/// column in each vector.
+#[inline(always)]
+fn in_lines<S: Simd, V: SimdBase<S, Element: Pod>, const COLUMNS: usize>(
+    simd: S,
+    matrix: &[V::Element],
+    out: &mut [V::Element],
+) -> usize {
+    let rows = out.len() / COLUMNS;
+    for (band, first) in matrix.chunks_exact(COLUMNS * V::LEN).zip((0..).step_by(V::LEN)) {
+        prefetch(band.as_ptr().cast::<u8>().wrapping_add(PREFETCH_DISTANCE), size_of_val(band));
+        let mut vectors = [V::splat(simd, bytemuck::Zeroable::zeroed()); COLUMNS];
+        for (vector, values) in vectors.iter_mut().zip(band.chunks_exact(V::LEN)) {
+            *vector = V::from_slice(simd, values);
+        }
+        for _ in 0..COLUMNS.ilog2() {
+            let before = vectors;
+            for pair in 0..COLUMNS / 2 {
+                (vectors[pair], vectors[pair + COLUMNS / 2]) =
+                    before[2 * pair].deinterleave(before[2 * pair + 1]);
+            }
+        }
+        for (column, vector) in vectors.iter().enumerate() {
+            vector.store_slice(&mut out[column * rows + first..][..V::LEN]);
+        }
+    }
+    rows / V::LEN * V::LEN
+}
+
+/// For any rows, a square at a time.
 #[inline(always)]
 fn in_squares<S: Simd, V: SimdBase<S, Element: Pod>>(
     simd: S,
@@ -70,13 +112,17 @@ fn in_squares<S: Simd, V: SimdBase<S, Element: Pod>>(
             let column = column.min(columns.saturating_sub(SIDE));
             let mut square = [V::splat(simd, bytemuck::Zeroable::zeroed()); SIDE];
             for (row, vector) in (first..).zip(&mut square) {
-                let values = &matrix[row * pitch + column..][..SIDE];
+                // SAFETY: the square ends within `reach` of its first row, which the loop has checked.
+                let values =
+                    unsafe { matrix.get_unchecked(row * pitch + column..row * pitch + column + SIDE) };
                 prefetch(values.as_ptr().wrapping_add(ahead).cast(), 1);
                 *vector = V::from_slice(simd, values);
             }
             for (offset, vector) in shuffled(shuffled(shuffled(square))).iter().enumerate() {
+                let start = (column + offset) * rows + first;
                 if offset < columns {
-                    vector.store_slice(&mut out[(column + offset) * rows + first..][..SIDE]);
+                    // SAFETY: the column exists, and has `SIDE` more rows from the `first`.
+                    vector.store_slice(unsafe { out.get_unchecked_mut(start..start + SIDE) });
                 }
             }
         }
@@ -100,7 +146,7 @@ fn shuffled<S: Simd, V: SimdBase<S>>(square: [V; SIDE]) -> [V; SIDE] {
 fn in_bands<T: Word>(matrix: &[T], done: usize, columns: usize, pitch: usize, out: &mut [T]) {
     let rows = out.len() / columns;
     let row = |index: usize| &matrix[index * pitch..][..columns];
-    let banded = rows - rows % SIDE;
+    let banded = rows - (rows - done) % SIDE;
     for first in (done..banded).step_by(SIDE) {
         let band: [&[T]; SIDE] = std::array::from_fn(|index| row(first + index));
         for column in 0..columns {

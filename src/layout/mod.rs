@@ -15,7 +15,9 @@ use smallvec::SmallVec;
 pub use axes::{AxisSet, resolve_axis};
 pub use list::OffsetList;
 pub use offsets::{Offsets, advance};
-pub use shape::{MAX_DIMENSIONS, MAX_ELEMENTS, Shape, broadcast_shapes, checked_size, resolve_index};
+pub use shape::{
+    MAX_DIMENSIONS, MAX_ELEMENTS, Shape, broadcast_shapes, checked_size, is_same_shape, resolve_index,
+};
 
 use crate::error::Result;
 use shape::index_within;
@@ -63,14 +65,17 @@ pub fn is_aligned(offset: isize, item: usize) -> bool {
     offset.trailing_zeros() >= item.trailing_zeros().min(align_of::<u64>().trailing_zeros())
 }
 
-/// Immutable and shared, so that arrays are cheap to clone and results can reuse an operand's layout.
+/// All but the offset is immutable and shared, so that arrays are cheap to clone, and results and rows can
+/// reuse the layouts of others.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Layout(Arc<Parts>);
+pub struct Layout {
+    offset: isize,
+    parts: Arc<Parts>,
+}
 
 /// A layout in the making, one axis after another.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Parts {
-    offset: isize,
     shape: Shape,
     axes: Axes,
     // The rest follows from the above, and nearly every operation asks for it.
@@ -86,11 +91,6 @@ impl Parts {
         }
         self.shape.push(len);
         self.axes.push(axis);
-    }
-
-    #[inline]
-    pub fn shift(&mut self, bytes: isize) {
-        self.offset = self.offset.wrapping_add(bytes);
     }
 
     pub fn ndim(&self) -> usize {
@@ -117,11 +117,10 @@ impl Layout {
     pub fn build(offset: isize, add_axes: impl FnOnce(&mut Parts) -> Result<()>) -> Result<Self> {
         let mut shared = Arc::<Parts>::default();
         let parts = Arc::get_mut(&mut shared).expect("it is not shared yet");
-        parts.offset = offset;
         add_axes(parts)?;
         parts.size = checked_size(&parts.shape)?;
         parts.flat_stride = parts.find_flat_stride();
-        Ok(Self(shared))
+        Ok(Self { offset, parts: shared })
     }
 
     pub fn new(offset: isize, shape: Shape, axes: Axes) -> Result<Self> {
@@ -130,14 +129,20 @@ impl Layout {
     }
 
     /// A row-major layout of elements of `item` bytes. With an `item` of 1 its offsets are flat positions.
+    #[inline]
     pub fn contiguous(shape: &[usize], item: usize) -> Result<Self> {
-        recent::find_or_build(shape, item, || Self::ladder(0, shape, item as isize))
+        Self::ladder(0, shape, item as isize)
     }
 
     /// A row-major layout whose elements are `stride` bytes apart.
     #[inline]
-    fn ladder(offset: isize, shape: &[usize], mut stride: isize) -> Result<Self> {
-        Self::build(offset, |parts| {
+    pub fn ladder(offset: isize, shape: &[usize], stride: isize) -> Result<Self> {
+        Ok(Self { offset, parts: recent::ladder(shape, stride)? })
+    }
+
+    #[cold]
+    fn new_ladder(shape: &[usize], mut stride: isize) -> Result<Self> {
+        Self::build(0, |parts| {
             shape.iter().for_each(|&len| parts.push(len, Axis::Stride(0)));
             for (axis, &len) in parts.axes.iter_mut().zip(shape).rev() {
                 *axis = Axis::Stride(stride);
@@ -148,19 +153,25 @@ impl Layout {
         })
     }
 
+    /// The same layout, `bytes` further on.
+    #[inline]
+    pub fn into_shifted(self, bytes: isize) -> Self {
+        Self { offset: self.offset.wrapping_add(bytes), ..self }
+    }
+
     #[inline]
     pub fn offset(&self) -> isize {
-        self.0.offset
+        self.offset
     }
 
     #[inline]
     pub fn shape(&self) -> &[usize] {
-        &self.0.shape
+        &self.parts.shape
     }
 
     #[inline]
     pub fn axes(&self) -> &[Axis] {
-        &self.0.axes
+        &self.parts.axes
     }
 
     #[inline]
@@ -170,7 +181,7 @@ impl Layout {
 
     #[inline]
     pub fn size(&self) -> usize {
-        self.0.size
+        self.parts.size
     }
 
     /// Each axis with its length, outermost first.
@@ -183,7 +194,7 @@ impl Layout {
     /// Any stride serves for fewer than two elements, and `item` is given then.
     #[inline]
     pub fn flat_stride(&self, item: usize) -> Option<isize> {
-        self.0.flat_stride.map(|stride| if self.size() < 2 { item as isize } else { stride })
+        self.parts.flat_stride.map(|stride| if self.size() < 2 { item as isize } else { stride })
     }
 
     #[inline]
@@ -233,7 +244,7 @@ impl Layout {
 
     /// The offset of one element, from an index for each axis or a single flat position. Negative ones count
     /// from the end.
-    #[inline]
+    #[inline(always)]
     pub fn offset_of(&self, indices: &[i64]) -> Option<isize> {
         if indices.len() != self.ndim() {
             let &[position] = indices else { return None };

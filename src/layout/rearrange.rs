@@ -1,8 +1,6 @@
 //! New layouts over the same elements.
 
-use std::sync::Arc;
-
-use super::{Axes, Axis, AxisSet, Layout, OffsetList, Parts, Shape, checked_size};
+use super::{Axes, Axis, AxisSet, Layout, OffsetList, Shape, checked_size};
 use crate::error::{Error, Result};
 use crate::memory::Scratch;
 use crate::threads;
@@ -59,9 +57,7 @@ impl Layout {
 
     /// The same layout, `bytes` further on.
     pub fn shifted(&self, bytes: isize) -> Self {
-        let mut parts = Parts::clone(&self.0);
-        parts.shift(bytes);
-        Self(Arc::new(parts))
+        self.clone().into_shifted(bytes)
     }
 
     pub fn reversed(&self, chosen: AxisSet) -> Result<Self> {
@@ -86,11 +82,12 @@ impl Layout {
         }
         let mismatch = || Error::Broadcast { left: self.shape().to_vec(), right: shape.to_vec() };
         let added = shape.len().checked_sub(self.ndim()).ok_or_else(mismatch)?;
-        Self::build(self.offset(), |parts| {
+        let shift: isize =
+            self.dimensions().filter(|&(len, _)| len == 1).map(|(_, axis)| axis.offset(0)).sum();
+        Self::build(self.offset().wrapping_add(shift), |parts| {
             shape[..added].iter().for_each(|&len| parts.push(len, Axis::Stride(0)));
             for ((len, axis), &wanted) in self.dimensions().zip(&shape[added..]) {
                 if len == 1 {
-                    parts.shift(axis.offset(0));
                     parts.push(wanted, Axis::Stride(0));
                 } else if len == wanted {
                     parts.push(len, axis.clone());

@@ -2,22 +2,25 @@
 //! a layout costs as much as the arithmetic of a small one.
 
 use std::cell::RefCell;
+use std::sync::Arc;
 
-use super::Layout;
+use super::{Layout, Parts, is_same_shape};
 use crate::error::Result;
 
-const SLOTS: usize = 31;
+const SLOTS: usize = 64;
 
 thread_local! {
-    /// Each layout with the size of its elements.
-    static RECENT: RefCell<[Option<(usize, Layout)>; SLOTS]> = const { RefCell::new([const { None }; SLOTS]) };
+    /// Each with its innermost stride.
+    static RECENT: RefCell<[Option<(isize, Arc<Parts>)>; SLOTS]> = const { RefCell::new([const { None }; SLOTS]) };
 }
 
-#[inline]
-pub fn find_or_build(shape: &[usize], item: usize, build: impl FnOnce() -> Result<Layout>) -> Result<Layout> {
-    let slot = shape.iter().fold(item, |hash, &len| hash.wrapping_mul(7).wrapping_add(len)) % SLOTS;
+pub fn ladder(shape: &[usize], stride: isize) -> Result<Arc<Parts>> {
+    // Fibonacci hashing, whose high bits depend on all that went in.
+    let mix = |hash: u64, word: u64| (hash ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    let hash = shape.iter().fold(mix(0, stride as u64), |hash, &len| mix(hash, len as u64));
+    let slot = (hash >> (u64::BITS - SLOTS.ilog2())) as usize;
     RECENT.with_borrow_mut(|recent| match &mut recent[slot] {
-        Some((known, layout)) if *known == item && layout.shape().iter().eq(shape) => Ok(layout.clone()),
-        other => Ok(other.insert((item, build()?)).1.clone()),
+        Some((known, parts)) if *known == stride && is_same_shape(&parts.shape, shape) => Ok(parts.clone()),
+        other => Ok(other.insert((stride, Layout::new_ladder(shape, stride)?.parts)).1.clone()),
     })
 }

@@ -24,6 +24,12 @@ pub fn checked_size(shape: &[usize]) -> Result<usize> {
     }
 }
 
+/// Quicker than `==` on so few lengths, since it makes no call.
+#[inline(always)]
+pub fn is_same_shape(left: &[usize], right: &[usize]) -> bool {
+    left.len() == right.len() && left.iter().zip(right).all(|(left, right)| left == right)
+}
+
 pub fn broadcast_shapes(left: &[usize], right: &[usize]) -> Result<Shape> {
     let (longer, shorter) = if left.len() >= right.len() { (left, right) } else { (right, left) };
     let mut shape = Shape::from_slice(longer);

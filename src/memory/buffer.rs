@@ -111,17 +111,6 @@ impl Buffer {
         unsafe { self.as_ptr().add(offset).copy_from(bytes.as_ptr(), bytes.len()) };
     }
 
-    pub fn duplicate(&self) -> Result<Self> {
-        let mut copy = Self::new(self.len)?;
-        let source = self.bytes();
-        let (words, rest) = copy.bytes_mut().as_chunks_mut::<8>();
-        rest.copy_from_slice(&source[8 * words.len()..]);
-        threads::for_each_chunk(words, 1, |start, chunk| {
-            chunk.copy_from_slice(&source.as_chunks().0[start..][..chunk.len()]);
-        })?;
-        Ok(copy)
-    }
-
     #[inline]
     pub fn bytes_mut(&mut self) -> &mut [u8] {
         assert!(self.is_writable());

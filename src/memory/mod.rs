@@ -6,7 +6,6 @@ mod huge_pages;
 mod pool;
 
 pub use buffer::{Buffer, Scratch};
-pub use pool::pooled_bytes;
 
 use crate::error::{Error, Result};
 

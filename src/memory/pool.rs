@@ -14,6 +14,8 @@ use crate::{host, lock};
 const SMALLEST_POOLED: usize = 2048;
 /// Faulting in this much takes longer than the collector does to hand back what it has found dead.
 const WORTH_A_SWEEP: usize = 4 << 20;
+/// Smaller blocks are reported to the host several at a time.
+const WORTH_A_REPORT: usize = 64 << 10;
 const MOST_POOLED_BYTES: usize = 256 << 20;
 
 /// A block that stays unused for a whole tick goes back to the system.
@@ -27,6 +29,7 @@ static POOL: ProcessLocal<Mutex<Pool>> = ProcessLocal::releasing(|inherited| {
 
 /// Blocks are freed inside the collector and on any thread, so the host hears of them later.
 static UNREPORTED_FREES: AtomicUsize = AtomicUsize::new(0);
+static UNREPORTED_TAKES: AtomicUsize = AtomicUsize::new(0);
 
 #[derive(Default)]
 struct Pool {
@@ -53,7 +56,11 @@ pub fn take(bytes: usize) -> Result<Taken> {
     }
     let capacity = size_class(bytes);
     let host = host::current();
-    host.report_memory(UNREPORTED_FREES.swap(0, Ordering::Relaxed), capacity);
+    if UNREPORTED_TAKES.fetch_add(capacity, Ordering::Relaxed).saturating_add(capacity) >= WORTH_A_REPORT {
+        let [freed, taken] =
+            [&UNREPORTED_FREES, &UNREPORTED_TAKES].map(|bytes| bytes.swap(0, Ordering::Relaxed));
+        host.report_memory(freed, taken);
+    }
 
     let pooled = || lock(POOL.get()).take(capacity);
     let after_sweeping =
@@ -79,11 +86,6 @@ pub fn give_back(block: Block) {
     if (SMALLEST_POOLED..=MOST_POOLED_BYTES).contains(&block.capacity()) {
         lock(POOL.get()).keep(block);
     }
-}
-
-/// The memory that is waiting to be reused.
-pub fn pooled_bytes() -> usize {
-    lock(POOL.get()).bytes
 }
 
 /// Eight classes to each power of two: at most an eighth is wasted, and like sizes share blocks.

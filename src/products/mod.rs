@@ -103,7 +103,8 @@ impl Stack {
             converted.buffer().clone()
         };
 
-        let steps = |axis: usize| (layout.shape()[axis], layout.axes()[axis].stride().unwrap_or(0) >> shift);
+        let (shape, axes) = (layout.shape(), layout.axes());
+        let steps = |axis: usize| (shape[axis], axes[axis].stride().unwrap_or(0) >> shift);
         let (rows, columns) = match layout.ndim() {
             1 if is_left => ((1, 1), steps(0)),
             1 => (steps(0), (1, 1)),

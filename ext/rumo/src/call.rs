@@ -6,10 +6,10 @@ use magnus::value::Opaque;
 use magnus::{RClass, RHash, Ruby, Value, prelude::*};
 use rumo_core::types::DType;
 
-use crate::classes;
 use crate::error::{Error, Result};
 use crate::interpreter::{NArray, ruby, values};
 use crate::tables::{OPERATIONS, Operation};
+use crate::{classes, early_collection};
 
 const MOST_KEYWORDS: usize = 10;
 
@@ -37,6 +37,7 @@ pub struct Call<'a> {
 impl Call<'_> {
     #[inline]
     pub fn run(number: usize, receiver: Value, arguments: &[Value]) -> Result<Value> {
+        early_collection::run_if_due()?;
         let operation = &OPERATIONS[number];
         let keywords;
         let mut call = Call { number, operation, receiver, arguments, keywords: None };

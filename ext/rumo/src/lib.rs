@@ -6,6 +6,7 @@
 mod arguments;
 mod call;
 mod classes;
+mod early_collection;
 mod error;
 mod interpreter;
 mod methods;

@@ -48,6 +48,17 @@ pub fn to_element(dtype: DType, given: Value) -> Result<Scalar> {
     }
 }
 
+/// Like [`to_element`] for the commonest cases, which need no check and run no Ruby code.
+#[inline(always)]
+pub fn to_plain_element(dtype: DType, given: Value) -> Option<Scalar> {
+    let small_integer = values::fixnum(given).and_then(|int| i32::try_from(int).ok());
+    match dtype.kind() {
+        Kind::Float => small_integer.map(f64::from).or_else(|| values::as_float(given)).map(Scalar::Float),
+        Kind::Signed | Kind::Unsigned => small_integer.map(|int| Scalar::Int(int.into())),
+        _ => None,
+    }
+}
+
 /// As in Numo, an integer wraps around to a narrow type, but only from what C's `int` or `long` can hold.
 #[inline]
 pub fn fitted(dtype: DType, int: i128) -> Result<Scalar> {

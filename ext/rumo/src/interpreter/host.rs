@@ -2,16 +2,12 @@
 
 use std::ffi::c_void;
 use std::ptr::{from_mut, from_ref, null_mut};
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use rumo_core::error::{Error, Result};
 use rumo_core::host::Host;
 
-/// Ruby is made to look at its total after this many buffers, within the bounds below. One large result
-/// is more than it allows, and a collection for each would take a fifth as long as computing them.
-const BUFFERS_PER_NOTICE: usize = 4;
-const LEAST_NOTICED: usize = 128 << 10;
-const MOST_UNNOTICED: usize = 96 << 20;
+use crate::early_collection;
 
 pub struct Interpreter;
 
@@ -55,33 +51,34 @@ impl Host for Interpreter {
     }
 
     fn report_memory(&self, freed: usize, wanted: usize) {
-        static UNNOTICED: AtomicUsize = AtomicUsize::new(0);
-        let unnoticed = UNNOTICED.fetch_add(wanted, Ordering::Relaxed).saturating_add(wanted);
+        early_collection::count(wanted);
         // SAFETY: these may collect garbage, but run no Ruby code.
         unsafe {
-            if freed > 0 {
-                rb_sys::rb_gc_adjust_memory_usage(-(freed as isize) as _);
-            }
+            rb_sys::rb_gc_adjust_memory_usage(-(freed as isize) as _);
             rb_sys::rb_gc_adjust_memory_usage(wanted as _);
-            if unnoticed >= wanted.saturating_mul(BUFFERS_PER_NOTICE).clamp(LEAST_NOTICED, MOST_UNNOTICED) {
-                UNNOTICED.store(0, Ordering::Relaxed);
-                // Only an allocation of its own makes Ruby compare the total with its limit.
-                rb_sys::ruby_xfree(rb_sys::ruby_xmalloc(1));
-            }
+            // Only an allocation of its own makes Ruby compare the total with its limit.
+            rb_sys::ruby_xfree(rb_sys::ruby_xmalloc(1));
         }
     }
 
     fn finish_collecting(&self) {
-        // SAFETY: turning the collector off makes it finish its sweep first. It is left as it was found.
-        unsafe {
-            if !rb_sys::TEST(rb_sys::rb_gc_disable()) {
-                rb_sys::rb_gc_enable();
-            }
-        }
+        is_collector_enabled();
     }
 
     fn collect_garbage(&self) {
         // SAFETY: this leaves finalizers for later, and so runs no Ruby code.
         unsafe { rb_sys::rb_gc() };
+    }
+}
+
+/// The only way to ask is to turn it off, which also makes it finish its sweep.
+pub fn is_collector_enabled() -> bool {
+    // SAFETY: this runs no Ruby code, and leaves the collector as it was found.
+    unsafe {
+        let was_enabled = !rb_sys::TEST(rb_sys::rb_gc_disable());
+        if was_enabled {
+            rb_sys::rb_gc_enable();
+        }
+        was_enabled
     }
 }

@@ -7,12 +7,12 @@ use rumo_core::error::Error as Core;
 use rumo_core::kernels::Op;
 use rumo_core::types::{DType, Kind, Scalar};
 
-use crate::arguments;
 use crate::call::Call;
 use crate::error::{Error, Result};
 use crate::interpreter::{NArray, ruby, values};
 use crate::objects::elementwise as on_objects;
 use crate::operands::{self, deliver, involves_objects, operand, operand_as};
+use crate::{arguments, numbers};
 
 /// Applies `op` in `dtype`, in place if one of the values that the operands came from asks for it.
 #[inline]
@@ -49,10 +49,9 @@ fn combine_plainly(op: Op, [left, right]: [Value; 2]) -> Result<Option<Array>> {
     if let Some(right) = plain(right) {
         return Ok(left.lend(|left| right.lend(|right| elementwise::zip_alike(op, left, right)))?);
     }
-    let small_integer = || values::fixnum(right).and_then(|int| i32::try_from(int).ok()).map(f64::from);
-    match small_integer().or_else(|| values::as_float(right)) {
-        Some(number) => Ok(left.lend(|left| elementwise::zip_with_float(op, left, number))?),
-        None => Ok(None),
+    match numbers::to_plain_element(left.dtype(), right) {
+        Some(Scalar::Float(number)) => Ok(left.lend(|left| elementwise::zip_with_float(op, left, number))?),
+        _ => Ok(None),
     }
 }
 

@@ -15,49 +15,72 @@ use crate::{arguments, nested, numbers, operands};
 
 pub fn get(call: &Call) -> Result<Value> {
     let this = call.this()?;
-    if let Some(section) = row_or_column(&this, call.arguments) {
-        return Ok(this.derive(section).value());
-    }
-    if let Some(offset) = element_offset(&this, call.arguments)? {
+    if let Some(offset) = plain_offset(&this, call.arguments) {
         return Ok(numbers::from_element(this.dtype(), this.get(offset)?));
     }
-    if call.arguments.is_empty() && this.ask(|layout| layout.ndim() == 0) {
-        return operands::extract(call.receiver);
+    match row_or_column(&this, call.arguments) {
+        Some(line) => Ok(this.derive(line).value()),
+        None => get_any(&this, call.arguments),
     }
-    Ok(select(&this, call.arguments, false)?.value())
+}
+
+#[inline(never)]
+fn get_any(this: &NArray, given: &[Value]) -> Result<Value> {
+    if let Some(offset) = element_offset(this, given)? {
+        return Ok(numbers::from_element(this.dtype(), this.get(offset)?));
+    }
+    if given.is_empty() && this.ask(|layout| layout.ndim() == 0) {
+        return operands::extract(this.value());
+    }
+    Ok(select(this, given, false)?.value())
+}
+
+/// The offset that one or two small integers in range name, which is what loops over elements ask for.
+#[inline(always)]
+fn plain_offset(this: &NArray, given: &[Value]) -> Option<isize> {
+    match *given {
+        [only] => this.lend(|array| array.layout().offset_of(&[values::fixnum(only)?])),
+        [row, column] => {
+            this.lend(|array| array.layout().offset_of(&[values::fixnum(row)?, values::fixnum(column)?]))
+        }
+        _ => None,
+    }
 }
 
 /// The commonest views, which loops take one after another.
 #[inline(always)]
 fn row_or_column(this: &NArray, given: &[Value]) -> Option<Array> {
     let is_all = |subscript: Value| values::is_same(subscript, values::boolean(true));
-    let indices = match *given {
-        [row, all] if is_all(all) => [Some(values::fixnum(row)?), None],
-        [all, column] if is_all(all) => [None, Some(values::fixnum(column)?)],
+    let (axis, index) = match *given {
+        [row, all] if is_all(all) => (0, values::fixnum(row)?),
+        [all, column] if is_all(all) => (1, values::fixnum(column)?),
         _ => return None,
     };
-    this.lend(|array| indexing::cross_section(array, &indices))
+    this.lend(|array| indexing::line_of_matrix(array, axis, index))
 }
 
 pub fn set(call: &Call) -> Result<Value> {
     let this = call.this()?;
     let (&given, subscripts) =
         call.arguments.split_last().ok_or_else(|| Error::argument("no value to store"))?;
+    match plain_offset(&this, subscripts).zip(numbers::to_plain_element(this.dtype(), given)) {
+        Some((offset, element)) => this.set(offset, element).map(|()| given),
+        None => set_any(&this, subscripts, given),
+    }
+}
+
+#[inline(never)]
+fn set_any(this: &NArray, subscripts: &[Value], given: Value) -> Result<Value> {
     if !subscripts.is_empty() && subscripts.iter().all(|&subscript| is_number(subscript)) {
         // Converting may run Ruby code, so it comes before anything is asked of the array.
         let single = single_value(given, this.dtype())?;
         let element = numbers::to_element(this.dtype(), single)?;
-        if let Some(offset) = element_offset(&this, subscripts)? {
+        if let Some(offset) = element_offset(this, subscripts)? {
             this.set(offset, element)?;
         }
         values::keep_alive(single);
         return Ok(given);
     }
-    set_selection(&this, subscripts, given)
-}
-
-#[inline(never)]
-fn set_selection(this: &NArray, subscripts: &[Value], given: Value) -> Result<Value> {
     let subscripts = parse(subscripts)?;
     let array = this.writable()?;
     if subscripts.is_empty() {
@@ -86,7 +109,6 @@ pub fn at(call: &Call) -> Result<Value> {
     Ok(this.derive(indexing::at_points(&this.array(), &subscripts)?).value())
 }
 
-#[inline(never)]
 fn select(this: &NArray, given: &[Value], keep_dims: bool) -> Result<NArray> {
     if given.is_empty() {
         return Ok(this.derive(this.array().copy()?));
@@ -115,27 +137,17 @@ fn is_number(given: Value) -> bool {
 }
 
 /// The offset of the one element that the subscripts name, if they are all numbers.
-#[inline(always)]
 fn element_offset(this: &NArray, given: &[Value]) -> Result<Option<isize>> {
-    match *given {
-        _ if given.is_empty() || !given.iter().all(|&subscript| is_number(subscript)) => Ok(None),
-        [only] => locate(this, &[arguments::integer(only)?]),
-        [row, column] => locate(this, &[arguments::integer(row)?, arguments::integer(column)?]),
-        _ => locate(
-            this,
-            &given
-                .iter()
-                .map(|&subscript| arguments::integer(subscript))
-                .collect::<Result<SmallVec<[_; 4]>>>()?,
-        ),
+    if given.is_empty() || !given.iter().all(|&subscript| is_number(subscript)) {
+        return Ok(None);
     }
-}
-
-#[inline(always)]
-fn locate(this: &NArray, indices: &[i64]) -> Result<Option<isize>> {
-    match this.lend(|array| array.layout().offset_of(indices)) {
+    let mut indices = SmallVec::<[i64; 4]>::new();
+    for &subscript in given {
+        indices.push(arguments::integer(subscript)?);
+    }
+    match this.lend(|array| array.layout().offset_of(&indices)) {
         Some(offset) => Ok(Some(offset)),
-        None => Err(no_such_element(&this.array(), indices)),
+        None => Err(no_such_element(&this.array(), &indices)),
     }
 }
 
@@ -145,12 +157,7 @@ fn no_such_element(array: &Array, indices: &[i64]) -> Error {
 }
 
 /// The value to store in one element. A list or array of one stands for what it holds.
-#[inline(always)]
 fn single_value(given: Value, dtype: DType) -> Result<Value> {
-    if is_number(given) { Ok(given) } else { unwrapped(given, dtype) }
-}
-
-fn unwrapped(given: Value, dtype: DType) -> Result<Value> {
     let wrong_size =
         |size: usize| Error::fault(Fault::Shape, format!("cannot store {size} values in one element"));
     match (RArray::from_value(given), NArray::from_value(given)) {

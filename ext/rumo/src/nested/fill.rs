@@ -27,16 +27,29 @@ pub fn build_flat(
     dtype: DType,
 ) -> Result<Option<Array>> {
     operands::refuse_record(dtype)?;
-    let is_plain = |element: Value| values::fixnum(element).is_some() || values::as_float(element).is_some();
+    let is_plain =
+        |element: Value| values::fixnum(element).is_some() || magnus::Float::from_value(element).is_some();
     if dtype == DType::RObject || !elements.clone().all(is_plain) {
         return Ok(None);
     }
     let len = elements.len();
     let mut buffer = Buffer::new(len * dtype.size())?;
-    for (element, bytes) in elements.zip(buffer.bytes_mut().chunks_exact_mut(dtype.size())) {
+    // With the type a constant, the loops of the commonest ones make no choice for each element.
+    match dtype {
+        DType::DFloat => convert_all(elements, DType::DFloat, buffer.bytes_mut()),
+        DType::SFloat => convert_all(elements, DType::SFloat, buffer.bytes_mut()),
+        DType::Int32 => convert_all(elements, DType::Int32, buffer.bytes_mut()),
+        _ => convert_all(elements, dtype, buffer.bytes_mut()),
+    }?;
+    Ok(Some(Array::from_buffer(dtype, &[len], buffer)?))
+}
+
+#[inline(always)]
+fn convert_all(elements: impl Iterator<Item = Value>, dtype: DType, out: &mut [u8]) -> Result<()> {
+    for (element, bytes) in elements.zip(out.chunks_exact_mut(dtype.size())) {
         numbers::to_element(dtype, element)?.write(dtype, bytes);
     }
-    Ok(Some(Array::from_buffer(dtype, &[len], buffer)?))
+    Ok(())
 }
 
 struct Filler {

@@ -1,0 +1,96 @@
+//! Feeding the values of one tile to a reduction, in the way that fills vectors best.
+
+use bytemuck::{cast_slice, cast_slice_mut};
+
+use super::Register;
+use crate::kernels::{self, Accumulator, BAND, Block};
+use crate::types::with_word;
+
+/// An axis shorter than this leaves vectors mostly empty, so the tile is turned to use the other one.
+const SHORT_AXIS: usize = 32;
+
+/// Finding a position along a lane takes two passes and more set-up, so longer ones are turned for that.
+const SHORT_SEARCH: usize = 160;
+
+/// Short lanes are turned so many at a time, which keeps them and their results in the first-level cache.
+const LANES_TURNED: usize = 256;
+
+/// How much of each row of a band is folded between two requests for the next band.
+const BAND_PIECE_BYTES: usize = 512;
+
+/// Whether a block's vectors are better laid along its lanes than across them.
+#[inline]
+pub fn runs_along_lanes(block: Block) -> bool {
+    match block.inner {
+        1 => block.reduced >= SHORT_AXIS || block.outer < SHORT_AXIS / 2,
+        _ => block.has_few_columns(),
+    }
+}
+
+/// Folds in a block whose values start at `position` along the reduced axes.
+#[inline]
+pub fn add(totals: &mut dyn Accumulator, values: &[u8], block: Block, position: usize, spare: &mut Register) {
+    let is_short_search = block.reduced < SHORT_SEARCH && block.outer >= SHORT_AXIS / 2;
+    match (block.inner, runs_along_lanes(block)) {
+        (1, along) if !along || (is_short_search && totals.keeps_order()) => {
+            add_short_lanes(totals, values, block, position, spare)
+        }
+        (2.., true) if totals.keeps_order() => add_few_columns(totals, values, block, position, spare),
+        _ => totals.add(0, values, block, position),
+    }
+}
+
+fn add_short_lanes(
+    totals: &mut dyn Accumulator,
+    values: &[u8],
+    block: Block,
+    position: usize,
+    spare: &mut Register,
+) {
+    let lane_bytes = values.len() / block.outer;
+    for (index, lanes) in values.chunks(LANES_TURNED * lane_bytes).enumerate() {
+        let turned = turn(lanes, block.reduced, lane_bytes / block.reduced, spare);
+        let (slot, row_bytes) = (index * LANES_TURNED, turned.len() / block.reduced);
+        let (banded, rest) = turned.split_at(block.reduced / BAND * BAND * row_bytes);
+        for (band, first) in banded.chunks_exact(BAND * row_bytes).zip((position..).step_by(BAND)) {
+            totals.add_band(slot, std::array::from_fn(|row| &band[row * row_bytes..][..row_bytes]), first);
+        }
+        if !rest.is_empty() {
+            let columns = Block { outer: 1, reduced: block.reduced % BAND, inner: lanes.len() / lane_bytes };
+            totals.add(slot, rest, columns, position + block.reduced - columns.reduced);
+        }
+    }
+}
+
+fn add_few_columns(
+    totals: &mut dyn Accumulator,
+    values: &[u8],
+    block: Block,
+    position: usize,
+    spare: &mut Register,
+) {
+    let Block { outer, reduced, inner } = block;
+    for (index, matrix) in values.chunks_exact(values.len() / outer).enumerate() {
+        let turned = turn(matrix, inner, matrix.len() / (reduced * inner), spare);
+        totals.add(index * inner, turned, Block { outer: inner, reduced, inner: 1 }, position);
+    }
+}
+
+fn turn<'a>(matrix: &[u8], columns: usize, item: usize, spare: &'a mut Register) -> &'a [u8] {
+    let out = spare.bytes_mut(matrix.len());
+    with_word!(item, T => kernels::transpose::<T>(cast_slice(matrix), columns, columns, cast_slice_mut(out)));
+    out
+}
+
+/// Folds in consecutive rows of all the results, of `item` bytes an element. The processor cannot guess
+/// where the next rows start, so they are asked for on the way.
+pub fn add_band(totals: &mut dyn Accumulator, rows: [&[u8]; BAND], item: usize, position: usize) {
+    let pitch = rows[1].as_ptr().addr().wrapping_sub(rows[0].as_ptr().addr());
+    for start in (0..rows[0].len()).step_by(BAND_PIECE_BYTES) {
+        let pieces = rows.map(|row| &row[start..row.len().min(start + BAND_PIECE_BYTES)]);
+        for piece in pieces {
+            kernels::prefetch(piece.as_ptr().wrapping_add(pitch.wrapping_mul(BAND)), piece.len());
+        }
+        totals.add_band(start / item, pieces, position);
+    }
+}

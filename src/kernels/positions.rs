@@ -1,0 +1,137 @@
+//! The running state of a search for the places of extremes.
+
+use std::hint::select_unpredictable;
+
+use bytemuck::cast_slice;
+use smallvec::SmallVec;
+
+use super::accumulators::{Accumulator, Block, Feed, filled, same_kind};
+use super::convert;
+use super::folds::{self, BAND, Rule};
+use super::rules::Extreme;
+use crate::simd;
+use crate::types::{DType, Element};
+
+pub struct Positions<T, const GREATEST: bool, const NAN_WINS: bool> {
+    best: SmallVec<[T; 4]>,
+    positions: SmallVec<[i64; 4]>,
+}
+
+impl<T: Element + PartialOrd, const GREATEST: bool, const NAN_WINS: bool> Positions<T, GREATEST, NAN_WINS> {
+    /// If no value beats the identity they all equal it, and then the first position is right.
+    pub fn start(len: usize, position: usize) -> Box<dyn Accumulator> {
+        let best = filled(Extreme::<T, GREATEST, NAN_WINS>::identity(), len);
+        Box::new(Self { best, positions: filled(position as i64, len) })
+    }
+
+    #[inline(always)]
+    fn beats(value: T, best: T) -> bool {
+        Extreme::<T, GREATEST, NAN_WINS>::beats(value, best)
+    }
+
+    /// The better of two values with their positions, or the first if they tie.
+    #[inline(always)]
+    fn contest((best, position): (T, i64), (value, here): (T, i64)) -> (T, i64) {
+        let wins = Self::beats(value, best);
+        (select_unpredictable(wins, value, best), select_unpredictable(wins, here, position))
+    }
+
+    /// Finds each run's extreme first, and looks for its place only if it is a new best.
+    fn add_runs(&mut self, slot: usize, values: &[T], len: usize, position: usize) {
+        for (slot, run) in (slot..).zip(values.chunks_exact(len)) {
+            let mut extreme = [self.best[slot]];
+            folds::fold_runs::<Extreme<T, GREATEST, NAN_WINS>>(&mut extreme, run, len);
+            if Self::beats(extreme[0], self.best[slot]) {
+                self.best[slot] = extreme[0];
+                self.positions[slot] = (position + Self::find(run, extreme[0])) as i64;
+            }
+        }
+    }
+
+    fn find(run: &[T], extreme: T) -> usize {
+        const GROUP: usize = 64;
+        let matches = |value: &T| !Self::beats(extreme, *value);
+        let skipped = simd::vectorized(
+            #[inline(always)]
+            || {
+                let groups = run.as_chunks::<GROUP>().0.iter();
+                GROUP
+                    * groups
+                        .take_while(|group| !group.iter().fold(false, |any, value| any | matches(value)))
+                        .count()
+            },
+        );
+        // Only a racing writer can have taken the value away.
+        run[skipped..].iter().position(matches).map_or(0, |index| skipped + index)
+    }
+
+    fn add_columns(&mut self, slot: usize, values: &[T], block: Block, position: usize) {
+        let columns = block.inner;
+        let states =
+            self.best[slot..].chunks_exact_mut(columns).zip(self.positions[slot..].chunks_exact_mut(columns));
+        simd::vectorized(
+            #[inline(always)]
+            || {
+                for ((best, positions), matrix) in states.zip(values.chunks_exact(block.reduced * columns)) {
+                    for (row, here) in matrix.chunks_exact(columns).zip(position as i64..) {
+                        for ((best, position), &value) in best.iter_mut().zip(positions.iter_mut()).zip(row) {
+                            (*best, *position) = Self::contest((*best, *position), (value, here));
+                        }
+                    }
+                }
+            },
+        );
+    }
+}
+
+impl<T: Element + PartialOrd, const GREATEST: bool, const NAN_WINS: bool> Accumulator
+    for Positions<T, GREATEST, NAN_WINS>
+{
+    fn keeps_order(&self) -> bool {
+        true
+    }
+
+    fn add(&mut self, slot: usize, values: &[u8], block: Block, position: usize) {
+        match block.inner {
+            1 => self.add_runs(slot, cast_slice(values), block.reduced, position),
+            _ => self.add_columns(slot, cast_slice(values), block, position),
+        }
+    }
+
+    fn add_band(&mut self, slot: usize, rows: [&[u8]; BAND], first: usize) {
+        let [a, b, c, d] = rows.map(cast_slice::<u8, T>);
+        let states = self.best[slot..].iter_mut().zip(&mut self.positions[slot..]);
+        simd::vectorized(
+            #[inline(always)]
+            move || {
+                for (((((best, position), &a), &b), &c), &d) in states.zip(a).zip(b).zip(c).zip(d) {
+                    let mut leader = (*best, *position);
+                    for (value, here) in [a, b, c, d].into_iter().zip(first as i64..) {
+                        leader = Self::contest(leader, (value, here));
+                    }
+                    (*best, *position) = leader;
+                }
+            },
+        );
+    }
+
+    fn add_pieces(&mut self, slot: usize, mut position: usize, feed: Feed) {
+        feed(&mut |piece| {
+            let values = cast_slice(piece);
+            self.add_runs(slot, values, values.len(), position);
+            position += values.len();
+        });
+    }
+
+    fn merge(&mut self, later: Box<dyn Accumulator>) {
+        let later = same_kind::<Self>(later);
+        let rivals = later.best.iter().zip(&later.positions);
+        for ((best, position), (&value, &here)) in self.best.iter_mut().zip(&mut self.positions).zip(rivals) {
+            (*best, *position) = Self::contest((*best, *position), (value, here));
+        }
+    }
+
+    fn finish(&self, dtype: DType, out: &mut [u8]) {
+        convert(DType::Int64, dtype, cast_slice(&self.positions), out);
+    }
+}
