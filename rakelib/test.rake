@@ -11,6 +11,7 @@ minitest = lambda do |env|
   puts "\nminitest #{env.map { |pair| pair.join("=") }.join(" ")}"
   loader = "Dir.glob(ARGV.shift) { |file| require File.expand_path(file) }"
   files = ENV.fetch("TEST", "test/**/*_test.rb")
+  abort "No test matches #{files}" if Dir.glob(files).empty?
   sh env, RbConfig.ruby, "-w", "-Ilib", "-e", loader, files, *ENV.fetch("TESTOPTS", "").shellsplit, verbose: false
 end
 

@@ -38,7 +38,7 @@ pub mod types;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 /// No lock here guards a state that a panic could leave half changed, so poisoning is ignored.
-#[inline]
+#[inline(always)]
 pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -42,6 +42,13 @@ class GatherTest < RumoTest
     end
   end
 
+  def test_a_failed_sum_of_objects_changes_nothing
+    array = Rumo::RObject[1, 2].map { |number| number if number == 1 }
+
+    assert_raises(NoMethodError) { array.scatter_add([0, 0, 1], 1) }
+    assert_equal [1, nil], array.to_a
+  end
+
   def test_scatter_add_accumulates_repeats
     each_pick do |subscripts, shape, sources|
       expected = Array.new(60, 0)

@@ -30,6 +30,16 @@ class SearchingRoutinesTest < RumoTest
     assert_raises(NotImplementedError) { Rumo::DComplex[1].unique }
   end
 
+  def test_large_unsigned_integers_are_found_exactly_among_negative_ones
+    large = 2**60
+    signed = Rumo::Int64[-1, large, large + 1]
+    unsigned = Rumo::UInt64[large, large + 1, 2**63]
+
+    assert_cells [1, 2, 3], signed.searchsorted(unsigned)
+    assert_cells [0, 1, 2], unsigned.searchsorted(signed, side: :right)
+    assert_cells [1, 1, 0], unsigned.isin(signed)
+  end
+
   def test_searchsorted_on_either_side
     sought = [-1, 0, 2.5, 4, 18, 300]
     ORDERED.product([1, 60]) do |type, copies|

@@ -49,6 +49,19 @@ class StructTest < RumoTest
     assert_equal RECORDS.values_at(0, 0, 1), particles.to_a
   end
 
+  def test_every_subscript_stores_into_the_array_itself
+    [[Rumo::Int32[[2], [0]]], [[[2], [0]]]].each do |subscripts|
+      records = Particle.cast(RECORDS)
+      records[*subscripts] = Particle.cast(RECORDS)[1]
+
+      assert_equal [RECORDS[1]] * 3, records.to_a
+    end
+    records = Particle.cast(RECORDS)
+    records[] = RECORDS.reverse
+
+    assert_equal RECORDS.reverse, records.to_a
+  end
+
   def test_nested_structs_and_marshal
     pairs = Pair[[RECORDS.first(2)], [RECORDS.last(2)]]
 

@@ -43,7 +43,11 @@ module Rumo
     end
 
     def []=(*subscripts, source)
-      self[*subscripts].store(source)
+      return store(source) if subscripts.empty?
+
+      selection = self[*subscripts]
+      selection.store(source)
+      self[subscripts.first.flatten].store(selection.flatten) if copied?(selection, subscripts)
     end
 
     def extract = self
@@ -57,6 +61,11 @@ module Rumo
     end
 
     private
+
+    # A lone index array of several dimensions selects a copy, where its flat form selects a view.
+    def copied?(selection, subscripts)
+      subscripts.size == 1 && selection.ndim > 1 && subscripts.first.respond_to?(:flatten)
+    end
 
     def whole_field(key)
       _name, model, offset = definition(key) || raise(TypeError, "#{self.class} has no field #{key.inspect}")

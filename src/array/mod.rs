@@ -200,9 +200,12 @@ impl Array {
     }
 
     /// Like [`Self::get`], but gives none where that would have to compute or fail.
-    #[inline]
+    #[inline(always)]
     pub fn get_if_ready(&self, offset: isize) -> Option<Scalar> {
-        self.storage.peek_if_ready(|buffer| self.read_at(buffer, offset))
+        self.storage.peek_if_ready(
+            #[inline(always)]
+            |buffer| self.read_at(buffer, offset),
+        )
     }
 
     #[inline(always)]
@@ -257,6 +260,10 @@ impl Array {
 
     pub fn permuted(&self, order: &[usize]) -> Result<Self> {
         Ok(self.with_layout(self.layout.permuted(order)?))
+    }
+
+    pub fn broadcast_to(&self, shape: &[usize]) -> Result<Self> {
+        Ok(self.with_layout(self.layout.broadcast_to(shape)?))
     }
 
     pub fn expanded(&self, position: usize) -> Result<Self> {

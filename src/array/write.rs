@@ -17,13 +17,16 @@ impl Array {
     /// Like [`Self::set`], but gives false where that would have to compute, copy or fail.
     #[inline(always)]
     pub fn set_if_free(&self, offset: isize, value: Scalar) -> bool {
-        self.storage.poke_if_free(|buffer| {
-            value.with_bytes(
-                self.dtype,
-                #[inline(always)]
-                |bytes| buffer.write(offset as usize, bytes),
-            );
-        })
+        self.storage.poke_if_free(
+            #[inline(always)]
+            |buffer| {
+                value.with_bytes(
+                    self.dtype,
+                    #[inline(always)]
+                    |bytes| buffer.write(offset as usize, bytes),
+                );
+            },
+        )
     }
 
     /// Overwrites every element with `source`, broadcast and cast, as if it had been copied first.

@@ -14,8 +14,8 @@ const SMALLEST_GOOD_TILE: usize = 256;
 
 const MOST_COLUMNS_OF_LONG_TILE: usize = 1024;
 
-/// A job is cut into about this many stretches, enough for a large machine.
-const STRETCHES: usize = 256;
+/// A job is cut into about this many stretches, or more if they would be too long.
+const STRETCHES: usize = 64;
 
 /// A stretch stays short enough for interrupts to be answered.
 const MOST_IN_STRETCH: usize = 512 * 1024;

@@ -75,8 +75,8 @@ impl Job<'_> {
         threads::for_each(groups.div_ceil(per_task), self.work, |task| {
             let mut worker = self.worker();
             for group in task * per_task..groups.min((task + 1) * per_task) {
-                let totals = worker.fold_stretch(group, 0);
-                worker.write(group, &*totals);
+                let mut totals = worker.fold_stretch(group, 0);
+                worker.write(group, &mut *totals);
             }
         })
     }
@@ -93,7 +93,7 @@ impl Job<'_> {
             for (number, partial) in (first..).zip(partials) {
                 pending.push(partial);
                 if number % stretches == stretches - 1 {
-                    self.worker().write(number / stretches, &*pending.take());
+                    self.worker().write(number / stretches, &mut *pending.take());
                 }
             }
         }
@@ -158,8 +158,7 @@ impl Worker<'_> {
             partition.narrow_to_lane(&mut lane, &self.tile, slot);
             let evaluator = &mut self.evaluator;
             if !evaluator.factors(&lane).is_some_and(|factors| totals.add_products(slot, factors)) {
-                totals
-                    .add_pieces(slot, position, &mut |take| evaluator.for_each_strip(&lane, computed, take));
+                totals.add_pieces(slot, position, &mut |sink| evaluator.feed(&lane, computed, sink));
             }
         }
     }
@@ -176,7 +175,7 @@ impl Worker<'_> {
         true
     }
 
-    fn write(&mut self, group: usize, totals: &dyn Accumulator) {
+    fn write(&mut self, group: usize, totals: &mut dyn Accumulator) {
         let Job { partition, target, .. } = self.job;
         partition.move_to_group(&mut self.tile, group);
         partition.collapse(&mut self.tile);

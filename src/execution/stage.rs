@@ -109,18 +109,9 @@ impl Forge<'_> {
                 (left == running && verb == Verb::Mul).then_some((Verb::Square, None))
             }
             [left, right] if left == running => Some((verb, Some(right))),
-            [left, right] if right == running && self.may_change_sides(verb, left) => {
-                Some((verb.reversed()?, Some(left)))
-            }
+            [left, right] if right == running => Some((verb.reversed()?, Some(left))),
             _ => None,
         }
-    }
-
-    /// The compiler may exchange the sides of a sum or product to read one from memory, and which of two
-    /// NaNs comes out depends on their order.
-    fn may_change_sides(&self, verb: Verb, left: usize) -> bool {
-        let is_number = matches!(&self.plan.terms[left].action, Action::Constant(cell) if !cell.value().to_f64().is_nan());
-        is_number || self.held == Some(left) || !matches!(verb, Verb::Add | Verb::Mul)
     }
 
     /// Keeps a value for `next` and the terms after it: in registers if it can, since stores would queue up

@@ -65,7 +65,9 @@ fn run(mut plan: Plan, destination: &View, least_streamed: usize) -> Result<()> 
         _ => Grid::new(shape, 0, TILE_BYTES / widest),
     };
 
-    let is_streamed = plan.size() * plan.dtype().size() >= least_streamed
+    // A mask of doubles is too small a part of the traffic to be worth the detour.
+    let is_streamed = plan.dtype().size() * 8 > widest
+        && plan.size() * plan.dtype().size() >= least_streamed
         && destination.layout().axes().last().and_then(Axis::stride) == Some(plan.dtype().size() as isize)
         && is_one_to_one
         && !program.is_in_place;

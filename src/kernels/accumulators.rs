@@ -6,7 +6,7 @@ use bytemuck::{cast_slice, cast_slice_mut};
 use num_complex::{Complex32, Complex64};
 use smallvec::SmallVec;
 
-use super::folds::{self, BAND, Rule, Run};
+use super::folds::{self, BAND, LANES, Rule, Run};
 use super::positions::Positions;
 use super::rules::{Compensated, Exact, Extreme, Product, Sum};
 use super::{convert, loops};
@@ -48,7 +48,23 @@ impl Block {
     }
 }
 
-pub type Feed<'a> = &'a mut dyn FnMut(&mut dyn FnMut(&[u8]));
+/// Takes one run of values, piece by piece. All pieces but the last have a multiple of [`LANES`] values.
+pub trait Sink {
+    fn take(&mut self, piece: &[u8]);
+
+    /// The partial sums, if whole groups of doubles may be added to them in place of being taken.
+    fn sums(&mut self) -> Option<&mut [f64; LANES]> {
+        None
+    }
+}
+
+impl<F: FnMut(&[u8])> Sink for F {
+    fn take(&mut self, piece: &[u8]) {
+        self(piece);
+    }
+}
+
+pub type Feed<'a> = &'a mut dyn FnMut(&mut dyn Sink);
 
 pub trait Accumulator: Any + Send {
     /// Whether each result must see its values one by one in order.
@@ -58,8 +74,7 @@ pub trait Accumulator: Any + Send {
     /// along the reduced axes. Blocks must come in order of position.
     fn add(&mut self, slot: usize, values: &[u8], block: Block, position: usize);
 
-    /// Like [`Self::add`] for the one run of result `slot`, which `feed` gives piece by piece. All but
-    /// the last have a multiple of 32 values.
+    /// Like [`Self::add`] for the one run of result `slot`, which `feed` gives piece by piece.
     fn add_pieces(&mut self, slot: usize, position: usize, feed: Feed);
 
     /// Like [`Self::add_pieces`] for the products of two runs, which are never stored. The bits are the same.
@@ -74,7 +89,7 @@ pub trait Accumulator: Any + Send {
     /// Folds in an accumulator of the same kind that saw later values.
     fn merge(&mut self, later: Box<dyn Accumulator>);
 
-    fn finish(&self, dtype: DType, out: &mut [u8]);
+    fn finish(&mut self, dtype: DType, out: &mut [u8]);
 }
 
 /// Makes an accumulator for `len` results, whose first value will be at `position`.
@@ -120,23 +135,30 @@ impl Fold {
 
 /// A state that can be written out as a result.
 trait Finished: Sized {
-    fn write(states: &[Self], dtype: DType, out: &mut [u8]);
+    fn write(states: &mut [Self], dtype: DType, out: &mut [u8]);
 }
 
 impl<T: Element> Finished for T {
-    fn write(states: &[T], dtype: DType, out: &mut [u8]) {
+    fn write(states: &mut [T], dtype: DType, out: &mut [u8]) {
+        // Which of its NaNs a sum ends up with depends on the loop that took it, so all become the same one.
+        if T::DTYPE.real() == DType::DFloat {
+            let parts: &mut [f64] = cast_slice_mut(states);
+            if parts.iter().fold(false, |any, part| any | part.is_nan()) {
+                parts.iter_mut().filter(|part| part.is_nan()).for_each(|part| *part = f64::NAN);
+            }
+        }
         convert(T::DTYPE, dtype, cast_slice(states), out);
     }
 }
 
 impl Finished for i128 {
-    fn write(states: &[Self], _: DType, out: &mut [u8]) {
+    fn write(states: &mut [Self], _: DType, out: &mut [u8]) {
         loops::map(states, cast_slice_mut(out), |sum| sum as f64);
     }
 }
 
 impl Finished for [f64; 2] {
-    fn write(states: &[Self], _: DType, out: &mut [u8]) {
+    fn write(states: &mut [Self], _: DType, out: &mut [u8]) {
         loops::map(states, cast_slice_mut(out), |[sum, lost]| if sum.is_finite() { sum + lost } else { sum });
     }
 }
@@ -179,7 +201,7 @@ impl<R: Rule<State: Finished>> Accumulator for Totals<R> {
 
     fn add_pieces(&mut self, slot: usize, _position: usize, feed: Feed) {
         let mut run = Run::<R>::new();
-        feed(&mut |piece| run.add(cast_slice(piece)));
+        feed(&mut run);
         self.0[slot] = R::combine(self.0[slot], run.total());
     }
 
@@ -189,8 +211,8 @@ impl<R: Rule<State: Finished>> Accumulator for Totals<R> {
         }
     }
 
-    fn finish(&self, dtype: DType, out: &mut [u8]) {
-        R::State::write(&self.0, dtype, out);
+    fn finish(&mut self, dtype: DType, out: &mut [u8]) {
+        R::State::write(&mut self.0, dtype, out);
     }
 }
 

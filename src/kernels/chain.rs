@@ -9,6 +9,7 @@ use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
 
 use super::Op;
+use super::folds::LANES;
 use super::streaming::{prefetch, stream_vector};
 use crate::math::Function;
 use crate::memory::CACHE_LINE;
@@ -17,6 +18,9 @@ use crate::types::DType;
 
 /// Enough to hide the choice of the next step, and few enough for every instruction set's registers.
 const VECTORS: usize = 8;
+
+/// A number of doubles that fills whole blocks on every instruction set.
+pub const WHOLE_BLOCKS: usize = VECTORS * 8;
 
 /// What one step does with the running value and its operand.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,6 +42,8 @@ pub enum Verb {
     /// Copies the running value to a second set of registers.
     Hold,
     Store,
+    /// Adds the values to the [`LANES`] partial sums of a run, in turn.
+    Sum,
     /// Stores past the cache where it can: see [`super::stream`].
     Stream,
     /// Only asks for the operand to be brought near, so any address will do.
@@ -84,7 +90,8 @@ pub struct Link {
 #[derive(Clone, Copy)]
 enum Operand {
     Each(*mut u8),
-    Single([u8; 8]),
+    Number(u64),
+    Nan(u64),
     Held,
 }
 
@@ -105,11 +112,12 @@ impl Link {
     /// A step that reads one value for all elements.
     #[inline]
     pub fn with_single(verb: Verb, value: &[u8]) -> Self {
-        let single = match *value {
-            [a, b, c, d] => [a, b, c, d, 0, 0, 0, 0],
-            _ => pod_read_unaligned(value),
+        let (bytes, is_nan) = match *value {
+            [a, b, c, d] => ([a, b, c, d, 0, 0, 0, 0], f32::from_ne_bytes([a, b, c, d]).is_nan()),
+            _ => (pod_read_unaligned(value), pod_read_unaligned::<f64>(value).is_nan()),
         };
-        Self { verb, operand: Operand::Single(single) }
+        let word = u64::from_ne_bytes(bytes);
+        Self { verb, operand: if is_nan { Operand::Nan(word) } else { Operand::Number(word) } }
     }
 }
 
@@ -117,7 +125,7 @@ impl Link {
 ///
 /// # Safety
 /// The values that a link reads or stores are `len` aligned elements, and writable if it stores. Those of
-/// two links are either the same or apart.
+/// two links are either the same or apart. A sum has its lanes instead, and needs [`WHOLE_BLOCKS`].
 pub unsafe fn run(dtype: DType, links: &[Link], len: usize) {
     // SAFETY: as required of the caller.
     unsafe {
@@ -151,13 +159,14 @@ unsafe fn doubles<S: Simd>(simd: S, links: &[Link], len: usize) {
 unsafe fn run_blocks<S: Simd, V: SimdFloat<S, Element: Pod>>(simd: S, links: &[Link], len: usize) {
     let (bytes, block) = (len * size_of::<V::Element>(), size_of::<[V; VECTORS]>());
     let whole = bytes - bytes % block;
+    let mut registers = Block::<S, V, true>::new(simd, block);
     // SAFETY: every block lies within the `len` elements.
     unsafe {
         for start in (0..whole).step_by(block) {
-            Block::<S, V, true>::new(simd, start, block).run(links);
+            registers.run(links, start);
         }
         if whole < bytes {
-            Block::<S, V, false>::new(simd, whole, bytes - whole).run(links);
+            Block::<S, V, false>::new(simd, bytes - whole).run(links, whole);
         }
     }
 }
@@ -172,26 +181,27 @@ struct Block<S, V, const IS_FULL: bool> {
 }
 
 impl<S: Simd, V: SimdFloat<S, Element: Pod>, const IS_FULL: bool> Block<S, V, IS_FULL> {
-    /// # Safety
-    /// These bytes lie inside the values of every link that the block is given.
     #[inline(always)]
-    unsafe fn new(simd: S, start: usize, len: usize) -> Self {
+    fn new(simd: S, len: usize) -> Self {
         let zeros = [V::splat(simd, bytemuck::Zeroable::zeroed()); VECTORS];
-        Self { simd, running: zeros, held: zeros, start, len }
+        Self { simd, running: zeros, held: zeros, start: 0, len }
     }
 
+    /// # Safety
+    /// The block's bytes from `start` lie inside the values of every link, which all the steps below rest on.
     #[inline(always)]
     #[rustfmt::skip]
-    fn run(mut self, links: &[Link]) {
+    unsafe fn run(&mut self, links: &[Link], start: usize) {
+        self.start = start;
         for &Link { verb, operand } in links {
             match verb {
                 Verb::Load => self.zip(operand, #[inline(always)] |_, y| y),
-                Verb::Add => self.zip(operand, #[inline(always)] |x, y| x + y),
-                Verb::AddTo => self.zip(operand, #[inline(always)] |x, y| y + x),
+                Verb::Add => self.commute(operand, false, #[inline(always)] |x, y| x + y),
+                Verb::AddTo => self.commute(operand, true, #[inline(always)] |x, y| x + y),
                 Verb::Sub => self.zip(operand, #[inline(always)] |x, y| x - y),
                 Verb::SubFrom => self.zip(operand, #[inline(always)] |x, y| y - x),
-                Verb::Mul => self.zip(operand, #[inline(always)] |x, y| x * y),
-                Verb::MulInto => self.zip(operand, #[inline(always)] |x, y| y * x),
+                Verb::Mul => self.commute(operand, false, #[inline(always)] |x, y| x * y),
+                Verb::MulInto => self.commute(operand, true, #[inline(always)] |x, y| x * y),
                 Verb::Div => self.zip(operand, #[inline(always)] |x, y| x / y),
                 Verb::DivInto => self.zip(operand, #[inline(always)] |x, y| y / x),
                 Verb::NanTo => self.zip(operand, #[inline(always)] |x, y| x.is_nan().select(y, x)),
@@ -199,6 +209,7 @@ impl<S: Simd, V: SimdFloat<S, Element: Pod>, const IS_FULL: bool> Block<S, V, IS
                 Verb::Abs => self.map(#[inline(always)] |x| x.abs()),
                 Verb::Square => self.map(#[inline(always)] |x| x * x),
                 Verb::Sqrt => self.map(#[inline(always)] |x| x.sqrt()),
+                Verb::Sum => self.sum(self.place_of(operand)),
                 Verb::Hold => self.held = self.running,
                 Verb::Prefetch => prefetch(self.place_of(operand).cast(), size_of::<[V; VECTORS]>()),
                 Verb::Stream if IS_FULL => self.stream(self.place_of(operand)),
@@ -214,10 +225,28 @@ impl<S: Simd, V: SimdFloat<S, Element: Pod>, const IS_FULL: bool> Block<S, V, IS
         }
     }
 
+    /// A sum or product, which passes on the first of two NaNs as the single kernels do.
+    #[inline(always)]
+    fn commute(&mut self, operand: Operand, is_reversed: bool, function: impl Fn(V, V) -> V) {
+        if let Operand::Number(word) = operand {
+            return self.zip(Operand::Number(word), function);
+        }
+        let zeros = V::splat(self.simd, bytemuck::Zeroable::zeroed());
+        self.zip(
+            operand,
+            #[inline(always)]
+            |running, other| {
+                let (first, second) = if is_reversed { (other, running) } else { (running, other) };
+                function(first, first.is_nan().select(zeros, second))
+            },
+        );
+    }
+
     #[inline(always)]
     fn zip(&mut self, operand: Operand, function: impl Fn(V, V) -> V) {
         match operand {
-            Operand::Single(bytes) => {
+            Operand::Number(word) | Operand::Nan(word) => {
+                let bytes = word.to_ne_bytes();
                 let single = V::splat(self.simd, pod_read_unaligned(&bytes[..size_of::<V::Element>()]));
                 for vector in &mut self.running {
                     *vector = function(*vector, single);
@@ -255,6 +284,24 @@ impl<S: Simd, V: SimdFloat<S, Element: Pod>, const IS_FULL: bool> Block<S, V, IS
         } else {
             // SAFETY: the link has these bytes, and they are writable.
             unsafe { place.cast::<u8>().copy_from_nonoverlapping(self.running.as_ptr().cast(), self.len) };
+        }
+    }
+
+    #[inline(always)]
+    fn sum(&self, place: *mut V) {
+        assert!(IS_FULL);
+        let group = size_of::<[V::Element; LANES]>();
+        let lanes = place.wrapping_byte_sub(self.start - self.start % group);
+        let vectors = (LANES / V::LEN).min(VECTORS);
+        for first in 0..vectors {
+            // SAFETY: the link has `LANES` writable sums, and a block is a whole number of such groups or divides one.
+            unsafe {
+                let mut sums = lanes.add(first).read_unaligned();
+                for turn in 0..VECTORS / vectors {
+                    sums += self.running[first + turn * vectors];
+                }
+                lanes.add(first).write_unaligned(sums);
+            }
         }
     }
 

@@ -4,10 +4,11 @@ use std::ops::Range;
 
 use bytemuck::Pod;
 
+use super::Sink;
 use crate::simd;
 
 /// Independent partial results, enough to fill several vectors and hide the latency of each step.
-const LANES: usize = 32;
+pub const LANES: usize = 32;
 
 /// How many rows are folded into their columns at once, which spares the states most trips to memory.
 pub const BAND: usize = 4;
@@ -34,6 +35,11 @@ pub trait Rule: Send + 'static {
         Self::combine(earlier, later)
     }
 
+    /// The lanes of a run as plain doubles, if adding doubles to them is all that the rule does.
+    fn as_sums(_lanes: &mut [Self::State; LANES]) -> Option<&mut [f64; LANES]> {
+        None
+    }
+
     /// The fold of a run of products, for the rules that often meet one.
     fn fold_products(_left: &[Self::Value], _right: &[Self::Value]) -> Option<Self::State> {
         None
@@ -54,7 +60,7 @@ impl<R: Rule> Run<R> {
     }
 
     #[inline(always)]
-    fn take(&mut self, piece: &[R::Value]) {
+    fn take_values(&mut self, piece: &[R::Value]) {
         let (groups, rest) = if R::IS_EXACT { (&[][..], piece) } else { piece.as_chunks::<LANES>() };
         self.take_groups(
             groups.len(),
@@ -111,7 +117,7 @@ impl<R: Rule> Run<R> {
     pub fn add(&mut self, piece: &[R::Value]) {
         simd::vectorized(
             #[inline(always)]
-            || self.take(piece),
+            || self.take_values(piece),
         );
     }
 
@@ -127,6 +133,16 @@ impl<R: Rule> Run<R> {
     }
 }
 
+impl<R: Rule> Sink for Run<R> {
+    fn take(&mut self, piece: &[u8]) {
+        self.add(bytemuck::cast_slice(piece));
+    }
+
+    fn sums(&mut self) -> Option<&mut [f64; LANES]> {
+        R::as_sums(self.lanes.get_or_insert([R::identity(); LANES]))
+    }
+}
+
 /// Folds each run of `len` values into its own state.
 #[inline(never)]
 pub fn fold_runs<R: Rule>(states: &mut [R::State], values: &[R::Value], len: usize) {
@@ -135,7 +151,7 @@ pub fn fold_runs<R: Rule>(states: &mut [R::State], values: &[R::Value], len: usi
         || {
             for (state, run) in states.iter_mut().zip(values.chunks_exact(len)) {
                 let mut fold = Run::<R>::new();
-                fold.take(run);
+                fold.take_values(run);
                 *state = R::combine(*state, fold.total());
             }
         },

@@ -17,9 +17,9 @@ mod scans;
 mod streaming;
 mod transpose;
 
-pub use accumulators::{Accumulator, Block, Fold, Start};
-pub use chain::{Link, Verb, run as run_chain};
-pub use folds::BAND;
+pub use accumulators::{Accumulator, Block, Fold, Sink, Start};
+pub use chain::{Link, Verb, WHOLE_BLOCKS, run as run_chain};
+pub use folds::{BAND, LANES};
 pub use moves::{copy, every_other, fill};
 pub use nonzero::{count_nonzero, write_nonzero};
 pub use op::Op;

@@ -6,9 +6,9 @@ use bytemuck::cast_slice;
 use smallvec::SmallVec;
 
 use super::accumulators::{Accumulator, Block, Feed, filled, same_kind};
-use super::convert;
 use super::folds::{self, BAND, Rule};
 use super::rules::Extreme;
+use super::{convert, prefetch};
 use crate::simd;
 use crate::types::{DType, Element};
 
@@ -55,10 +55,12 @@ impl<T: Element + PartialOrd, const GREATEST: bool, const NAN_WINS: bool> Positi
             #[inline(always)]
             || {
                 let groups = run.as_chunks::<GROUP>().0.iter();
-                GROUP
-                    * groups
-                        .take_while(|group| !group.iter().fold(false, |any, value| any | matches(value)))
-                        .count()
+                let misses = |group: &&[T; GROUP]| {
+                    // Memory would be idle during this second look, so the next run is asked for.
+                    prefetch(group.as_ptr().wrapping_add(run.len()).cast(), size_of_val(*group));
+                    !group.iter().fold(false, |any, value| any | matches(value))
+                };
+                GROUP * groups.take_while(misses).count()
             },
         );
         // Only a racing writer can have taken the value away.
@@ -116,7 +118,7 @@ impl<T: Element + PartialOrd, const GREATEST: bool, const NAN_WINS: bool> Accumu
     }
 
     fn add_pieces(&mut self, slot: usize, mut position: usize, feed: Feed) {
-        feed(&mut |piece| {
+        feed(&mut |piece: &[u8]| {
             let values = cast_slice(piece);
             self.add_runs(slot, values, values.len(), position);
             position += values.len();
@@ -131,7 +133,7 @@ impl<T: Element + PartialOrd, const GREATEST: bool, const NAN_WINS: bool> Accumu
         }
     }
 
-    fn finish(&self, dtype: DType, out: &mut [u8]) {
+    fn finish(&mut self, dtype: DType, out: &mut [u8]) {
         convert(DType::Int64, dtype, cast_slice(&self.positions), out);
     }
 }

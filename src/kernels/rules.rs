@@ -5,7 +5,7 @@ use std::ops::{Add, Mul};
 
 use num_complex::Complex64;
 
-use super::folds::{Rule, fold_pairs};
+use super::folds::{LANES, Rule, fold_pairs};
 use crate::types::{DType, Element, Kind, Scalar};
 
 /// A type that sums and products are kept in. Integers wrap around.
@@ -75,6 +75,11 @@ impl<T: Element, S: Total, const PRODUCT: bool> Rule for Arithmetic<T, S, PRODUC
     #[inline(always)]
     fn combine(earlier: S, later: S) -> S {
         if PRODUCT { earlier.times(later) } else { earlier.plus(later) }
+    }
+
+    fn as_sums(lanes: &mut [S; LANES]) -> Option<&mut [f64; LANES]> {
+        let adds_doubles = !PRODUCT && T::DTYPE == DType::DFloat;
+        bytemuck::try_cast_mut(lanes).ok().filter(|_| adds_doubles)
     }
 
     fn fold_products(left: &[T], right: &[T]) -> Option<S> {

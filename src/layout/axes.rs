@@ -41,9 +41,17 @@ impl AxisSet {
     }
 
     /// What is left of `shape` when these axes are reduced.
+    #[inline]
     pub fn remove_from(self, shape: &[usize], keepdims: bool) -> Shape {
-        let remains = |(axis, &len)| if self.contains(axis) { keepdims.then_some(1) } else { Some(len) };
-        shape.iter().enumerate().filter_map(remains).collect()
+        let mut remaining = Shape::new();
+        for (axis, &len) in shape.iter().enumerate() {
+            match (self.contains(axis), keepdims) {
+                (false, _) => remaining.push(len),
+                (true, true) => remaining.push(1),
+                (true, false) => {}
+            }
+        }
+        remaining
     }
 
     /// The order of `ndim` axes that puts these last, and otherwise changes nothing.

@@ -250,10 +250,11 @@ impl Layout {
             let &[position] = indices else { return None };
             return Some(self.offset_at_flat(index_within(position, self.size())?));
         }
-        let mut along_axes = indices.iter().zip(self.dimensions());
-        along_axes.try_fold(self.offset(), |offset, (&index, (len, axis))| {
-            Some(offset + axis.offset(index_within(index, len)?))
-        })
+        let mut offset = self.offset();
+        for (&index, (len, axis)) in indices.iter().zip(self.dimensions()) {
+            offset += axis.offset(index_within(index, len)?);
+        }
+        Some(offset)
     }
 
     /// The offset of the element at a row-major position below `size`.

@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 
 use crate::array::Array;
 use crate::error::{Error, Result};
-use crate::layout::{AxisSet, Layout, Shape, broadcast_shapes, checked_size};
+use crate::layout::{Axis, AxisSet, Layout, Shape, broadcast_shapes, checked_size};
 use crate::memory::{Buffer, Scratch, try_vec};
 use crate::reductions::{self, Options, converted};
 use crate::types::DType;
@@ -103,12 +103,11 @@ impl Stack {
             converted.buffer().clone()
         };
 
-        let (shape, axes) = (layout.shape(), layout.axes());
-        let steps = |axis: usize| (shape[axis], axes[axis].stride().unwrap_or(0) >> shift);
-        let (rows, columns) = match layout.ndim() {
-            1 if is_left => ((1, 1), steps(0)),
-            1 => (steps(0), (1, 1)),
-            ndim => (steps(ndim - 2), steps(ndim - 1)),
+        let step = |axis: &Axis| axis.stride().unwrap_or(0) >> shift;
+        let (rows, columns) = match (layout.shape(), layout.axes()) {
+            ([.., rows, columns], [.., down, across]) => ((*rows, step(down)), (*columns, step(across))),
+            (shape, axes) if is_left => ((1, 1), (shape[0], step(&axes[0]))),
+            (shape, axes) => ((shape[0], step(&axes[0])), (1, 1)),
         };
         let starts = match batch {
             [] => SmallVec::from_buf([layout.offset() as usize >> shift]),

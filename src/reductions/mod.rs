@@ -116,6 +116,21 @@ fn reduce_by_plan(reduction: Reduction, array: &Array, options: &Options) -> Res
     options.shape_of(reduced, array.shape())
 }
 
+/// The least and the greatest of each lane. Unlike two reductions, this is one use of a pending array.
+pub fn extremes(array: &Array, options: &Options) -> Result<[Array; 2]> {
+    if array.storage().pending().is_none() {
+        return Ok([reduce(Reduction::Min, array, options)?, reduce(Reduction::Max, array, options)?]);
+    }
+    let input = Folder::new(array.shape(), Lanes::in_any_order(array.layout(), options.axes), false)?;
+    let values = array.expr()?.cast(array.dtype().working())?;
+    let extreme = |greatest: bool| {
+        let reduced =
+            input.fold(&values, Fold::Extreme { greatest, nan_wins: options.nan }, array.dtype())?;
+        options.shape_of(reduced, array.shape())
+    };
+    Ok([extreme(false)?, extreme(true)?])
+}
+
 /// The sums of the products of two operands cast to `dtype`, in that type.
 pub fn sum_of_products(left: &Operand, right: &Operand, dtype: DType, options: &Options) -> Result<Array> {
     if let Some(result) = direct::sum_of_products(left, right, dtype, options)? {

@@ -82,7 +82,7 @@ impl Picked {
         let extra = values.ndim().saturating_sub(self.shape.len());
         let dropped = values.shape()[..extra].iter().take_while(|&&len| len == 1).count();
         let values = values.permuted(&(dropped..values.ndim()).collect::<Shape>())?;
-        let spread = values.with_layout(values.layout().broadcast_to(&self.shape)?);
+        let spread = values.broadcast_to(&self.shape)?;
         if spread.shape() == self.view.shape() { Ok(spread) } else { spread.reshaped(self.view.shape()) }
     }
 }

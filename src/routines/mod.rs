@@ -11,8 +11,6 @@ mod searching;
 mod shuffle;
 mod top_k;
 
-use std::sync::Arc;
-
 pub use exponentials::{logsumexp, softmax};
 pub use gather::Picked;
 pub use interpolate::interpolate;
@@ -25,17 +23,8 @@ pub use top_k::top_k;
 use crate::array::{Array, Operand};
 use crate::elementwise;
 use crate::error::Result;
-use crate::graph::Expr;
 use crate::kernels::Op;
-use crate::memory::{Buffer, Scratch};
 use crate::types::DType;
-
-/// The elements of an expression in row-major order, in memory that nothing else can reach.
-fn private_elements<T: bytemuck::Pod>(expr: &Expr, shape: &[usize]) -> Result<Scratch<T>> {
-    let (_, _, buffer) = expr.evaluate(shape)?.into_parts();
-    let buffer: Buffer = Arc::into_inner(buffer).expect("a new result is not shared");
-    Ok(Scratch::from_buffer(buffer))
-}
 
 /// The type of a result that is no whole number.
 fn inexact_type(dtype: DType) -> DType {

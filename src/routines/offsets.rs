@@ -1,6 +1,5 @@
 //! Several arrays of indices, added up into one list of offsets.
 
-use super::private_elements;
 use crate::array::Array;
 use crate::error::Result;
 use crate::graph::Expr;
@@ -77,5 +76,5 @@ fn add_broadcast(terms: Vec<Term>, shape: &[usize]) -> Result<Scratch<isize>> {
         let offsets = Array::from_buffer(DType::Int64, &own_shape, add_in_place(vec![term])?.into_buffer())?;
         sum = sum.zip(Op::Add, &offsets.expr()?)?;
     }
-    private_elements(&sum, shape)
+    sum.private_elements(shape)
 }

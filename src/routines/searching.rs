@@ -4,11 +4,12 @@ use std::hint::select_unpredictable;
 
 use crate::array::Array;
 use crate::error::{Error, Result};
+use crate::execution::View;
 use crate::layout::AxisSet;
 use crate::memory::Scratch;
 use crate::reductions::{self, Options, Reduction, converted};
 use crate::threads;
-use crate::types::{DType, Element, Kind};
+use crate::types::{DType, Element, Kind, Scalar};
 
 /// So many searches go down the levels together, and their reads of memory overlap.
 const BATCH: usize = 32;
@@ -29,27 +30,28 @@ pub fn search_sorted(sorted: &Array, values: &Array, side: Side) -> Result<Array
         return Err(Error::Shape(format!("can only search a vector, not shape {:?}", sorted.shape())).into());
     }
     let places = match comparable_type(sorted, values)? {
-        DType::Int64 => places::<i64>(sorted, values, side),
-        DType::UInt64 => places::<u64>(sorted, values, side),
-        _ => places::<f64>(sorted, values, side),
+        Some(DType::Int64) => places::<i64>(sorted, values, side),
+        Some(DType::UInt64) => places::<u64>(sorted, values, side),
+        Some(_) => places::<f64>(sorted, values, side),
+        None => places_across_signs(sorted, values, side),
     }?;
     converted(Array::from_elements(values.shape(), places)?, DType::for_positions(sorted.size() + 1))
 }
 
-/// A 64-bit type that holds the elements of both arrays: exactly, if any does.
-fn comparable_type(sorted: &Array, values: &Array) -> Result<DType> {
+/// A 64-bit type that holds the elements of both arrays. None does for `UInt64` with negative integers.
+fn comparable_type(sorted: &Array, values: &Array) -> Result<Option<DType>> {
     let types = [sorted.dtype(), values.dtype()];
     if let Some(&dtype) = types.iter().find(|dtype| dtype.kind() > Kind::Float) {
         return Err(Error::Cast { from: dtype, to: DType::DFloat }.into());
     }
     Ok(if types.iter().any(|dtype| dtype.is_inexact()) {
-        DType::DFloat
+        Some(DType::DFloat)
     } else if !types.contains(&DType::UInt64) {
-        DType::Int64
+        Some(DType::Int64)
     } else if has_negative(sorted)? || has_negative(values)? {
-        DType::DFloat
+        None
     } else {
-        DType::UInt64
+        Some(DType::UInt64)
     })
 }
 
@@ -73,6 +75,21 @@ fn places<T: Element + PartialOrd>(sorted: &Array, values: &Array, side: Side) -
     let sorted = view.elements::<T>().unwrap_or_default();
     threads::for_each_chunk(&mut places, search_cost(len), |start, chunk| {
         search(len, |index| sorted[index], &values[start..], side, chunk);
+    })?;
+    Ok(places)
+}
+
+/// Compares in 128 bits.
+fn places_across_signs(sorted: &Array, values: &Array, side: Side) -> Result<Scratch<i64>> {
+    let (sorted, values) = (sorted.view()?, values.view()?);
+    let integer = |view: &View, position: usize| match view.get(view.layout().offset_at_flat(position)) {
+        Scalar::Int(int) => int,
+        _ => unreachable!("both arrays hold integers"),
+    };
+    let (len, mut places) = (sorted.layout().size(), Scratch::new(values.layout().size())?);
+    threads::for_each_chunk(&mut places, 4 * search_cost(len), |start, chunk| {
+        let wide: Vec<_> = (start..start + chunk.len()).map(|position| integer(&values, position)).collect();
+        search(len, |index| integer(&sorted, index), &wide, side, chunk);
     })?;
     Ok(places)
 }

@@ -1,6 +1,6 @@
 //! The greatest or least few elements of each lane, without sorting the rest.
 
-use super::{Picked, private_elements};
+use super::Picked;
 use crate::array::Array;
 use crate::error::{Error, Result};
 use crate::layout::{AxisSet, Shape, checked_size};
@@ -52,7 +52,7 @@ fn ranks(runs: &Array, largest: bool) -> Result<Scratch<u64>> {
     if !matches!(dtype.kind(), Kind::Signed | Kind::Unsigned | Kind::Float) {
         return Err(Error::Unsupported { operation: "top_k".into(), dtype: runs.dtype() }.into());
     }
-    let mut ranks = private_elements::<u64>(&runs.expr()?.cast(dtype)?, runs.shape())?;
+    let mut ranks = runs.expr()?.cast(dtype)?.private_elements::<u64>(runs.shape())?;
     let reversal = if largest { u64::MAX } else { 0 };
     threads::for_each_chunk(&mut ranks, 2, |_, chunk| match dtype {
         DType::DFloat => {

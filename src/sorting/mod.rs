@@ -29,8 +29,7 @@ impl Runs {
 
     /// A private copy, which no other thread can change under the sort.
     fn copy<T: Element>(&self) -> Result<Scratch<T>> {
-        let (_, _, buffer) = self.array.expr()?.cast(T::DTYPE)?.evaluate(self.array.shape())?.into_parts();
-        Ok(Scratch::from_buffer(std::sync::Arc::into_inner(buffer).expect("a new result is not shared")))
+        self.array.expr()?.cast(T::DTYPE)?.private_elements(self.array.shape())
     }
 
     /// A row-major array of `dtype` with the axes back in their places.

@@ -36,6 +36,13 @@ class CumoCases < RumoTest
     end
   end
 
+  def test_gemm_takes_weights_of_a_wider_type
+    square = Cumo::SFloat[[1, 2], [3, 4]]
+    alpha, beta = [2, 3].map { |weight| Cumo::DFloat.cast(weight) }
+
+    assert_array Cumo::SFloat, [[17, 26], [39, 56]], square.gemm(square, square, alpha:, beta:)
+  end
+
   def test_gemm_writes_into_an_inplace_addend
     square = Cumo::DFloat[[1, 2], [3, 4]]
     addend = Cumo::DFloat.new(2, 2)

@@ -30,7 +30,9 @@ class PointerCases < RumoTest
   end
 
   def test_the_offset_leads_to_the_first_element_of_a_strided_view
-    assert_in_delta 5.0, Probe.peek(Probe.for_read(DFloat.new(6).seq.reverse))
+    view = DFloat.new(6).seq.reverse
+
+    assert_in_delta 5.0, Probe.peek(Probe.for_read(view))
   end
 
   def test_new_arrays_are_allocated_by_asking_to_write
@@ -52,7 +54,9 @@ class PointerCases < RumoTest
   end
 
   def test_an_address_finishes_pending_work
-    assert_in_delta 3.0, Probe.peek(Probe.for_read((DFloat.ones(LARGE) * 2) + 1))
+    pending = (DFloat.ones(LARGE) * 2) + 1
+
+    assert_in_delta 3.0, Probe.peek(Probe.for_read(pending))
   end
 
   def test_a_write_through_any_address_changes_no_other_result

@@ -49,6 +49,13 @@ class FusionTest < SafetyTestCase
     refute_pending wave
   end
 
+  def test_both_extremes_are_one_use
+    ramp = Rumo::DFloat.new(50_000).seq * 2
+
+    assert_equal [0, 99_998], ramp.minmax
+    assert_pending ramp
+  end
+
   def test_plans_stay_bounded
     sum = 1000.times.inject(@matrix) { |partial, _| partial + 1 }
 

@@ -7,7 +7,7 @@ class InterruptTest < SafetyTestCase
   def test_timeout_stops_every_kind_of_long_call
     isolated do
       long_calls.each do |name, call|
-        assert_raises(Timeout::Error, name) { Timeout.timeout(0.04, &call) }
+        assert_raises(Timeout::Error, name.to_s) { Timeout.timeout(0.04, &call) }
       end
       assert_threads_work
     end

@@ -47,6 +47,18 @@ class MemoryTest < SafetyTestCase
     end
   end
 
+  def test_early_collections_respect_a_disabled_collector
+    isolated do
+      array = Rumo::DFloat.ones(2000)
+      GC.disable
+      collections = GC.count
+      2000.times { array + array }
+
+      assert_equal collections, GC.count
+      assert GC.enable, "the collector was turned on again"
+    end
+  end
+
   def test_an_impossible_allocation_raises
     assert_refusals NoMemoryError => [-> { Rumo::DFloat.zeros(2**55) }, -> { endless_view(Rumo::DFloat).dup },
                                       -> { endless_view(Rumo::Int8).flatten }, -> { endless_view(Rumo::Int8).sort },
@@ -57,8 +69,8 @@ class MemoryTest < SafetyTestCase
     require_linux
     isolated do
       Rumo.threads = 3
+      kept = [Rumo::DFloat.zeros(100_000_000)]
       limit_growth_to 300 * MEGABYTE
-      kept = []
       assert_raises(NoMemoryError) { loop { kept << Rumo::DFloat.zeros(4_000_000) } }
       assert_raises(NoMemoryError) { kept.first.sort }
       kept.clear

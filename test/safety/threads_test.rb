@@ -34,7 +34,8 @@ class ThreadsTest < SafetyTestCase
     isolated do
       changes.each do |change|
         values, indices, mask = operands = [Rumo::DFloat, Rumo::Int32, Rumo::Bit].map { |type| type.ones(SIZE) }
-        worker = started { (values[indices][:new, true] * values[mask][true, :new]).sum }
+        product = with_settings(fusion: true) { values[indices][:new, true] * values[mask][true, :new] }
+        worker = started { product.sum }
         operands.each(&change)
         GC.start
 

@@ -32,6 +32,7 @@ pub struct Call<'a> {
     pub arguments: &'a [Value],
     /// In the order of the operation's keywords, with nil for those that were not given.
     keywords: Option<&'a [Value; MOST_KEYWORDS]>,
+    keyword_count: usize,
 }
 
 impl Call<'_> {
@@ -40,14 +41,14 @@ impl Call<'_> {
         early_collection::run_if_due()?;
         let operation = &OPERATIONS[number];
         let keywords;
-        let mut call = Call { number, operation, receiver, arguments, keywords: None };
+        let mut call = Call { number, operation, receiver, arguments, keywords: None, keyword_count: 0 };
         if !operation.keywords.is_empty()
             && let Some((&last, positional)) = arguments.split_last()
             && let Some(hash) = RHash::from_value(last).filter(|_| values::keywords_given())
         {
             call.arguments = positional;
             keywords = call.read_keywords(hash)?;
-            call.keywords = Some(&keywords);
+            (call.keywords, call.keyword_count) = (Some(&keywords), hash.len());
         }
         if !(operation.required..=operation.most).contains(&call.arguments.len()) {
             return Err(call.wrong_count());
@@ -110,6 +111,12 @@ impl Call<'_> {
     #[inline]
     pub fn flag(&self, name: &str) -> bool {
         self.keyword(name).is_some_and(Value::to_bool)
+    }
+
+    /// Whether any keyword but this one was given, which spares a search for each of them.
+    #[inline]
+    pub fn has_keyword_besides(&self, name: &str) -> bool {
+        self.keyword_count > usize::from(self.keyword(name).is_some())
     }
 
     pub fn has_keywords(&self) -> bool {

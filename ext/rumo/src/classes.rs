@@ -1,5 +1,6 @@
 //! The classes and their constants, and the type that each stands for.
 
+use std::mem::discriminant;
 use std::sync::OnceLock;
 
 use magnus::value::{Opaque, ReprValue};
@@ -136,7 +137,7 @@ pub fn type_of_math(module: Value) -> Option<DType> {
 
 #[inline]
 fn number(dtype: DType) -> Option<usize> {
-    DType::ALL.iter().position(|&known| known == dtype)
+    DType::ALL.iter().position(|known| discriminant(known) == discriminant(&dtype))
 }
 
 #[inline]

@@ -190,6 +190,14 @@ pub fn fill(destination: &Array, given: Value) -> Result<()> {
     Ok(())
 }
 
+/// Gives an unallocated array elements: nil for objects, and zeros otherwise.
+pub fn fill_with_blanks(destination: &Array) -> Result<()> {
+    match destination.dtype() {
+        DType::RObject => fill(destination, values::nil()),
+        dtype => Ok(destination.take_over(Array::zeros(dtype, destination.shape())?.view()?)?),
+    }
+}
+
 /// Runs `compute`, telling it to write into the first of `given` that is marked as in place and has the
 /// result's type and `shape`. Gives that object, or else a new one for the result.
 #[inline]

@@ -6,13 +6,10 @@ module Cumo
   module Free
     # True if the array had elements of its own, which it has now let go.
     def free
-      had_elements = Free.elements?(self)
+      had_elements = allocated?
       super
-      had_elements && !Free.elements?(self)
+      had_elements && !allocated?
     end
-
-    # Reading an element would tell as well, but would first compute a pending array.
-    def self.elements?(array) = !array.explain.end_with?("is unallocated\n")
   end
   NArray.prepend(Free)
   private_constant :Free

@@ -8,7 +8,7 @@ module Cumo
     # The result is written into `addend` if that is marked `inplace`.
     def gemm(other, addend = nil, alpha: nil, beta: nil)
       product = Gemm.product(self, self.class.cast(other))
-      product.inplace * alpha if alpha
+      product.store(product * alpha) if alpha
       addend ? Gemm.add(product, self.class.cast(addend), beta || 0) : product
     end
 
@@ -28,7 +28,7 @@ module Cumo
 
         product.reshape!(*addend.shape)
         # As in BLAS, the addend is not read when it has no weight, and so may be unallocated or hold NaN.
-        product.inplace + (addend.view.out_of_place! * beta) unless beta == 0
+        product.store(product + (addend.view.out_of_place! * beta)) unless beta == 0
         addend.inplace? ? addend.store(product) : product
       end
 

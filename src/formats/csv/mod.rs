@@ -31,8 +31,6 @@ use crate::types::DType;
 pub struct Table {
     pub rows: usize,
     pub columns: usize,
-    /// The header's names for the columns that were read, if the file has a header.
-    pub names: Option<Vec<String>>,
     pub values: Values,
 }
 
@@ -63,5 +61,5 @@ pub fn read(bytes: &[u8], dtype: DType, options: &ReadOptions) -> Result<Table> 
             Values::Unsigned(body.convert(|cell, spare| Ok(integers.parse(cell, spare)? as u64))?)
         }
     };
-    Ok(Table { rows: body.rows(), columns: outline.columns(), names: outline.names(), values })
+    Ok(Table { rows: body.rows(), columns: outline.columns(), values })
 }

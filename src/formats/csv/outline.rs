@@ -17,7 +17,6 @@ pub(super) struct Outline<'a> {
     /// Pairs of a column in the file and its place in the result, in the file's order.
     /// `None` stands for all columns.
     pub selection: Option<Vec<(usize, usize)>>,
-    header: Option<Record<'a>>,
 }
 
 impl<'a> Outline<'a> {
@@ -54,7 +53,7 @@ impl<'a> Outline<'a> {
         }
         let selection =
             options.columns.as_deref().map(|columns| select(columns, header, width)).transpose()?;
-        Ok(Self { data, first_row, width, selection, header })
+        Ok(Self { data, first_row, width, selection })
     }
 
     pub fn columns(&self) -> usize {
@@ -65,18 +64,6 @@ impl<'a> Outline<'a> {
         let has_index =
             |pairs: &Vec<(usize, usize)>| pairs.binary_search_by_key(&index, |pair| pair.0).is_ok();
         self.selection.as_ref().is_none_or(has_index)
-    }
-
-    pub fn names(&self) -> Option<Vec<String>> {
-        let all = header_names(self.header?, self.width);
-        let Some(selection) = &self.selection else {
-            return Some(all);
-        };
-        let mut chosen = vec![String::new(); selection.len()];
-        for &(index, place) in selection {
-            chosen[place].clone_from(&all[index]);
-        }
-        Some(chosen)
     }
 }
 

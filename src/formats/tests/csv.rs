@@ -157,7 +157,6 @@ fn columns_are_chosen_by_index_or_name() {
     let text = "name,x,y\nann,,\n\"bo,\nb\",1,2\ncy,,\ndi,3,4\n";
     let choose = |columns: &[Column]| read(text, &with(|o| o.columns = Some(columns.to_vec())));
     let table = choose(&[Column::Index(-1), Column::Name("x".into()), Column::Index(2)]);
-    assert_eq!(table.as_ref().unwrap().names.as_deref().unwrap(), ["y", "x", "y"]);
     assert_table(table, &[[NAN; 3], [2.0, 1.0, 2.0], [NAN; 3], [4.0, 3.0, 4.0]]);
     assert_refused(guess(text), &["line 2, column 1", "columns:"]);
     assert_refused(choose(&[Column::Index(3)]), &["index 3", "3 columns"]);
@@ -198,7 +197,8 @@ fn writes_the_shortest_numbers_that_read_back() {
     csv::write(&mut bytes, rows.as_flattened(), 2, &options).unwrap();
     let text = String::from_utf8(bytes).unwrap();
     assert_eq!(text, "\"#x\";\"a;\"\"b\"\"\"\n0.1;-0.0\n1e300;5e-324\nNaN;inf\n");
-    assert_eq!(guess(&text).unwrap().names, Some(names));
+    let by_name = with(|o| o.columns = Some(names.iter().cloned().map(Column::Name).collect()));
+    assert_table(read(&text, &by_name), &rows);
     assert_table(guess(&text), &rows);
 
     let mut bytes = Vec::new();

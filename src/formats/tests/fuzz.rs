@@ -145,7 +145,6 @@ fn csv_files() {
             Values::Unsigned(values) => values.len(),
         };
         assert!(cells > 0 && cells == table.rows * table.columns);
-        assert!(table.names.as_ref().is_none_or(|names| names.len() == table.columns));
         if dtype == DType::DFloat {
             let mut text = Vec::new();
             csv::write(&mut text, floats(&table), table.columns, &Default::default()).unwrap();

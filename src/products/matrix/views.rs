@@ -15,7 +15,7 @@ use crate::threads;
 pub struct Batch<'a, T>(Matrices<'a, T>);
 
 impl<'a, T> Batch<'a, T> {
-    #[inline]
+    #[inline(always)]
     pub fn new(mut matrices: Matrices<'a, T>) -> Result<Self> {
         assert!(matrices.rows > 0 && matrices.columns > 0);
         // How far a matrix reaches before and after its start.

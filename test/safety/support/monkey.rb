@@ -55,6 +55,7 @@ class Monkey
 
   def call(target)
     @calls += 1
+    Rumo::NArray.srand(@calls)
     receiver = receiver_at(@values.pick(target.places))
     arguments, keywords = arguments_for(@values.pick(target.overloads))
     block = proc { @values.chance?(8) ? @values.meddle : 1 } if @values.chance?(2)

@@ -21,8 +21,8 @@ class SafetyTestCase < RumoTest
     IO.pipe(binmode: true) do |reader, writer|
       child = fork { report_and_exit(writer, &block) }
       writer.close
-      Process.kill(:KILL, child) unless reader.wait_readable(patience)
-      report = reader.read
+      # After a hang the pipe is not read, since a process of the child's own may still hold it open.
+      report = reader.wait_readable(patience) ? reader.read : Process.kill(:KILL, child)
 
       assert_predicate Process.wait2(child).last, :success?, "the child crashed or hung"
       self.assertions, failure = Marshal.load(report) # rubocop:disable Security/MarshalLoad

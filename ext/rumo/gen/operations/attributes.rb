@@ -94,3 +94,7 @@ op "free",
      a.free
      a.shape # => [1000]
    RUBY
+
+op "allocated?",
+   private: true, sig: "() -> bool", rust: "attributes::is_allocated",
+   doc: "Whether the array has elements, or will have once it is computed."

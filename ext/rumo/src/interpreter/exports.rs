@@ -19,7 +19,6 @@ use rumo_core::types::DType;
 
 use super::boundary::guarded;
 use super::narray::{NArray, set_parent_type};
-use super::values::nil;
 use crate::error::{Error, Result};
 use crate::{arguments, classes, operands};
 use contract::{Access, Loan, Table};
@@ -72,10 +71,7 @@ fn accessible(object: &NArray, access: Access) -> Result<Array> {
     }
     let array = if access == Access::Read { object.array() } else { object.writable()? };
     if access == Access::Write && !array.storage().is_allocated() {
-        match array.dtype() {
-            DType::RObject => operands::fill(&array, nil())?,
-            dtype => array.take_over(Array::zeros(dtype, array.shape())?.view()?)?,
-        }
+        operands::fill_with_blanks(&array)?;
     }
     Ok(array)
 }

@@ -274,11 +274,19 @@ impl NArray {
             && self.origin().is_none()
     }
 
+    #[inline(always)]
+    pub fn offset_of(&self, indices: &[i64]) -> Option<isize> {
+        self.wrapper().array.layout().offset_of(indices)
+    }
+
     /// The element at an offset that the layout gave.
     #[inline(always)]
     pub fn get(&self, offset: isize) -> Result<Scalar> {
         // Computing a pending array may run Ruby code, so only that needs a clone.
-        Ok(self.wrapper().array.get_if_ready(offset).map_or_else(|| self.array().get(offset), Ok)?)
+        match self.wrapper().array.get_if_ready(offset) {
+            Some(element) => Ok(element),
+            None => Ok(self.array().get(offset)?),
+        }
     }
 
     /// The array, if it may be written through this object.

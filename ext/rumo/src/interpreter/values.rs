@@ -119,6 +119,10 @@ pub fn entries(list: RArray) -> impl ExactSizeIterator<Item = Value> + Clone {
     (0..list.len()).map(move |index| entry(list, index))
 }
 
+pub fn pair(first: Value, second: Value) -> Value {
+    super::ruby().ary_new_from_values(&[first, second]).as_value()
+}
+
 /// An empty Array with room for `len` elements, or NoMemoryError.
 pub fn list_with_room(len: usize) -> Result<RArray> {
     const SURELY_AVAILABLE: usize = 4096;

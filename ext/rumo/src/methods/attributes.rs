@@ -101,3 +101,7 @@ pub fn compute(call: &Call) -> Result<Value> {
 pub fn explain(call: &Call) -> Result<Value> {
     Ok(ruby().str_new(&call.this()?.array().explain()?).as_value())
 }
+
+pub fn is_allocated(call: &Call) -> Result<Value> {
+    Ok(values::boolean(call.this()?.array().storage().is_allocated()))
+}

@@ -3,14 +3,14 @@
 use magnus::{Value, prelude::*};
 use rumo_core::array::{Array, Operand};
 use rumo_core::elementwise;
-use rumo_core::error::Error as Core;
 use rumo_core::kernels::Op;
 use rumo_core::types::{DType, Kind, Scalar};
 
 use crate::call::Call;
 use crate::error::{Error, Result};
-use crate::interpreter::{NArray, ruby, values};
-use crate::objects::elementwise as on_objects;
+use crate::interpreter::values::{self, pair};
+use crate::interpreter::{NArray, ruby};
+use crate::objects::{composites, elementwise as on_objects};
 use crate::operands::{self, deliver, involves_objects, operand, operand_as};
 use crate::{arguments, numbers};
 
@@ -19,10 +19,6 @@ use crate::{arguments, numbers};
 pub fn apply(op: Op, dtype: DType, operands: &[&Operand], given: &[Value]) -> Result<Value> {
     let shape = || Ok(elementwise::result_shape(operands)?);
     deliver(given, op.result_type(dtype), shape, |into| Ok(elementwise::apply(op, dtype, operands, into)?))
-}
-
-pub fn pair(first: Value, second: Value) -> Value {
-    ruby().ary_new_from_values(&[first, second]).as_value()
 }
 
 pub fn unary(call: &Call, op: Op) -> Result<Value> {
@@ -87,12 +83,7 @@ fn combine(op: Op, given: [Value; 2], targets: &[Value]) -> Result<Value> {
 pub fn divmod(call: &Call) -> Result<Value> {
     let given = [call.receiver, call.arguments[0]];
     if involves_objects(&given) {
-        let pairs =
-            on_objects::map(given, DType::RObject, |[left, right]| Ok(left.funcall("divmod", (right,))?))?;
-        let part = |index: i64| {
-            on_objects::map([pairs.value()], DType::RObject, |[pair]| Ok(pair.funcall("[]", (index,))?))
-        };
-        return Ok(pair(operands::deliver_copy(&given, part(0)?)?, part(1)?.value()));
+        return composites::divmod(given);
     }
     let remainder = combine(Op::Mod, given, &[])?;
     Ok(pair(combine(Op::Div, given, &given)?, remainder))
@@ -110,14 +101,7 @@ pub fn poly(call: &Call) -> Result<Value> {
     let dtype = this.dtype();
     if dtype == DType::RObject {
         let Some((&highest, lower)) = call.arguments.split_last() else { return super::convert::copy(call) };
-        let first = on_objects::map([call.receiver, highest], dtype, |[_, highest]| Ok(highest))?.value();
-        return operands::extract(lower.iter().rev().try_fold(first, |sum, &coefficient| {
-            on_objects::binary(
-                Op::Add,
-                [on_objects::binary(Op::Mul, [call.receiver, sum], &[])?, coefficient],
-                &[],
-            )
-        })?);
+        return composites::polynomial(call.receiver, highest, lower);
     }
     let coefficients =
         call.arguments.iter().map(|&given| operand_as(given, dtype)).collect::<Result<Vec<_>>>()?;
@@ -132,7 +116,7 @@ pub fn clip(call: &Call) -> Result<Value> {
         return Err(Error::argument("min and max are not given"));
     }
     if dtype == DType::RObject {
-        return clip_objects(call.receiver, low, high);
+        return composites::clip(call.receiver, low, high);
     }
     let read = |bound: Option<Value>| bound.map(|bound| clip_bound(bound, dtype)).transpose();
     let (values, low, high) = (this.array().into(), read(low)?, read(high)?);
@@ -160,17 +144,6 @@ fn clip_bound(given: Value, dtype: DType) -> Result<Operand> {
     }
 }
 
-fn clip_objects(receiver: Value, low: Option<Value>, high: Option<Value>) -> Result<Value> {
-    let given = [receiver, low.unwrap_or(receiver), high.unwrap_or(receiver)];
-    let clipped = on_objects::map(given, DType::RObject, |[element, least, most]| match (low, high) {
-        (Some(_), Some(_)) if on_objects::holds(Op::Gt, least, most)? => Err(Core::CrossedBounds.into()),
-        (Some(_), _) if on_objects::holds(Op::Lt, element, least)? => Ok(least),
-        (_, Some(_)) => on_objects::apply_binary(Op::AtMost, element, most),
-        _ => Ok(element),
-    })?;
-    operands::deliver_copy(&given, clipped)
-}
-
 /// `maximum` and `minimum`, which take one operation if NaN is skipped and another if it is not.
 pub fn extremum(call: &Call, skipping_nan: Op, keeping_nan: Op) -> Result<Value> {
     let op = if call.flag("nan") { keeping_nan } else { skipping_nan };
@@ -185,20 +158,7 @@ pub fn replace(call: &Call) -> Result<Value> {
     let this = call.this()?;
     let (dtype, old, new) = (this.dtype(), call.arguments[0], call.arguments[1]);
     if dtype == DType::RObject {
-        let single = |given: Value| {
-            if NArray::from_value(given).is_some() {
-                Ok(given)
-            } else {
-                crate::objects::filled(&[], given).map(|object| object.value())
-            }
-        };
-        let replaced =
-            on_objects::map([call.receiver, single(old)?, single(new)?], dtype, |[element, old, new]| {
-                let matches = on_objects::holds(Op::Eq, element, old)?
-                    || (on_objects::is_nan(old)? && on_objects::is_nan(element)?);
-                Ok(if matches { new } else { element })
-            })?;
-        return operands::deliver_copy(&[call.receiver], replaced);
+        return composites::replace(call.receiver, old, new);
     }
     let (values, old, new) = (this.array().into(), operand(old, dtype)?, operand_as(new, dtype)?);
     let shape = || Ok(elementwise::result_shape(&[&values, &old, &new])?);
@@ -207,26 +167,11 @@ pub fn replace(call: &Call) -> Result<Value> {
     })
 }
 
-/// Nil as an `RObject` of its own, since its `to_a` would make it an empty list.
-fn or_single(given: Value) -> Result<Value> {
-    if given.is_nil() { Ok(crate::objects::filled(&[], given)?.value()) } else { Ok(given) }
-}
-
 pub fn where_(call: &Call) -> Result<Value> {
     let mask = operand(call.arguments[0], DType::Bit)?;
     let branches = [call.arguments[1], call.arguments[2]];
     let Some(dtype) = operands::common_type(&branches)?.filter(|dtype| dtype.kind() != Kind::Object) else {
-        let mask = elementwise::select(
-            &mask,
-            &Operand::Scalar(Scalar::Int(1)),
-            &Operand::Scalar(Scalar::Int(0)),
-            DType::Bit,
-        )?;
-        let given = [NArray::new(mask).value(), or_single(branches[0])?, or_single(branches[1])?];
-        let pick = |[bit, if_set, if_clear]: [Value; 3]| {
-            Ok(if values::fixnum(bit) == Some(0) { if_clear } else { if_set })
-        };
-        return Ok(on_objects::map(given, DType::RObject, pick)?.value());
+        return composites::select(&mask, branches);
     };
     let (if_set, if_clear) = (operand_as(branches[0], dtype)?, operand_as(branches[1], dtype)?);
     Ok(NArray::new(elementwise::select(&mask, &if_set, &if_clear, dtype)?).value())
@@ -256,12 +201,7 @@ pub fn equals(call: &Call) -> Result<Value> {
         (Kind::Record, _) | (_, Kind::Record) => {
             left.dtype() == right.dtype() && elementwise::equal(left.as_bytes()?, right.as_bytes()?)?
         }
-        (Kind::Object, _) | (_, Kind::Object) => {
-            let differs = on_objects::map([this.value(), other.value()], DType::Bit, |[left, right]| {
-                Ok(values::boolean(!on_objects::holds(Op::Eq, left, right)?))
-            })?;
-            rumo_core::indexing::nonzero(&differs.array())?.size() == 0
-        }
+        (Kind::Object, _) | (_, Kind::Object) => composites::equal([this.value(), other.value()])?,
         _ => elementwise::equal(left, right)?,
     };
     Ok(values::boolean(equal))

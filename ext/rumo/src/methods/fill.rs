@@ -80,11 +80,7 @@ pub fn eye(call: &Call) -> Result<Value> {
 pub fn allocate(call: &Call) -> Result<Value> {
     let this = call.this()?;
     if !this.array().storage().is_allocated() {
-        let array = this.writable()?;
-        match array.dtype() {
-            DType::RObject => operands::fill(&array, values::nil())?,
-            dtype => array.take_over(Array::zeros(dtype, array.shape())?.view()?)?,
-        }
+        operands::fill_with_blanks(&this.writable()?)?;
     }
     Ok(call.receiver)
 }

@@ -1,6 +1,6 @@
 //! Reading and writing by NumPy's rules for index arrays.
 
-use magnus::{RArray, Value};
+use magnus::{RArray, Value, prelude::*};
 use rumo_core::array::Array;
 use rumo_core::indexing::Subscript;
 use rumo_core::kernels::Op;
@@ -12,7 +12,7 @@ use super::index;
 use super::routines::lane_axis;
 use crate::call::Call;
 use crate::error::{Error, Result};
-use crate::interpreter::{NArray, values};
+use crate::interpreter::{NArray, ruby, values};
 use crate::nested::{self, Pace};
 use crate::objects::elementwise::apply_binary;
 use crate::{numbers, objects, operands};
@@ -69,14 +69,20 @@ fn write(picked: &Picked, source: &NArray) -> Result<()> {
 fn add_objects(picked: &Picked, amounts: &NArray) -> Result<()> {
     let target = picked.view();
     let amounts = nested::to_flat_list(&amounts.derive(picked.spread(&amounts.array())?), target.shape())?;
-    let mut pace = Pace::default();
+    // Any addition may raise, so nothing is written until all are done. Totals are kept by offset.
+    let (totals, mut pace) = (ruby().hash_new(), Pace::default());
     for (offset, amount) in target.layout().offsets().zip(values::entries(amounts)) {
         pace.tick()?;
-        let total =
-            apply_binary(Op::Add, numbers::from_element(DType::RObject, target.get(offset)?), amount)?;
-        target.set(offset, values::to_word(total))?;
-        values::keep_alive(total);
+        let so_far = match totals.get(offset) {
+            Some(total) => total,
+            None => numbers::from_element(DType::RObject, target.get(offset)?),
+        };
+        totals.aset(offset, apply_binary(Op::Add, so_far, amount)?)?;
     }
+    for offset in target.layout().offsets() {
+        target.set(offset, values::to_word(totals.aref(offset)?))?;
+    }
+    values::keep_alive(totals.as_value());
     Ok(())
 }
 

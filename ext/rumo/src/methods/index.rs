@@ -39,10 +39,8 @@ fn get_any(this: &NArray, given: &[Value]) -> Result<Value> {
 #[inline(always)]
 fn plain_offset(this: &NArray, given: &[Value]) -> Option<isize> {
     match *given {
-        [only] => this.lend(|array| array.layout().offset_of(&[values::fixnum(only)?])),
-        [row, column] => {
-            this.lend(|array| array.layout().offset_of(&[values::fixnum(row)?, values::fixnum(column)?]))
-        }
+        [only] => this.offset_of(&[values::fixnum(only)?]),
+        [row, column] => this.offset_of(&[values::fixnum(row)?, values::fixnum(column)?]),
         _ => None,
     }
 }
@@ -145,7 +143,7 @@ fn element_offset(this: &NArray, given: &[Value]) -> Result<Option<isize>> {
     for &subscript in given {
         indices.push(arguments::integer(subscript)?);
     }
-    match this.lend(|array| array.layout().offset_of(&indices)) {
+    match this.offset_of(&indices) {
         Some(offset) => Ok(Some(offset)),
         None => Err(no_such_element(&this.array(), &indices)),
     }

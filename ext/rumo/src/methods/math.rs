@@ -7,9 +7,10 @@ use rumo_core::math::Function;
 use rumo_core::types::DType;
 use smallvec::SmallVec;
 
-use super::elementwise::{apply, pair};
+use super::elementwise::apply;
 use crate::call::Call;
 use crate::error::{Error, Result};
+use crate::interpreter::values::pair;
 use crate::interpreter::{NArray, values};
 use crate::{classes, operands};
 

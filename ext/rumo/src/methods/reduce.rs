@@ -7,10 +7,11 @@ use rumo_core::layout::AxisSet;
 use rumo_core::reductions::{self, Options, Reduction};
 use rumo_core::types::DType;
 
-use super::elementwise::{apply, pair};
+use super::elementwise::apply;
 use crate::call::Call;
 use crate::classes::Fault;
 use crate::error::{Error, Result};
+use crate::interpreter::values::pair;
 use crate::interpreter::{NArray, values};
 use crate::{arguments, numbers, objects, operands};
 
@@ -18,7 +19,7 @@ use crate::{arguments, numbers, objects, operands};
 #[inline]
 pub fn options(call: &Call, positional: &[Value], ndim: usize, marked: AxisSet) -> Result<Options> {
     let mut options = Options::along(arguments::axes(call, positional, ndim, marked)?);
-    if call.has_keywords() {
+    if call.has_keyword_besides("axis") {
         (options.keepdims, options.nan) = (call.flag("keepdims"), call.flag("nan"));
         options.ddof = call.keyword("ddof").map_or(Ok(options.ddof), numbers::to_float)?;
     }
@@ -51,12 +52,12 @@ pub fn reduce(call: &Call, reduction: Reduction) -> Result<Value> {
         return Ok(numbers::from_scalar(number));
     }
     let (array, options) = input(call, &this)?;
-    let result = match (call.keyword("initial"), array.dtype()) {
-        (Some(initial), _) => with_initial(reduction, &this, &array, &options, initial)?,
-        (None, dtype) if dtype != DType::RObject && call.keyword("out").is_none() => {
-            return operands::extracted(reductions::reduce(reduction, &array, &options)?);
-        }
-        (None, _) => reduce_any(reduction, &this, &array, &options)?,
+    if array.dtype() != DType::RObject && !call.has_keyword_besides("axis") {
+        return operands::extracted(reductions::reduce(reduction, &array, &options)?);
+    }
+    let result = match call.keyword("initial") {
+        Some(initial) => with_initial(reduction, &this, &array, &options, initial)?,
+        None => reduce_any(reduction, &this, &array, &options)?,
     };
     hand_over(call, result)
 }
@@ -141,6 +142,10 @@ pub fn test(call: &Call, reduction: Reduction) -> Result<Value> {
 pub fn minmax(call: &Call) -> Result<Value> {
     let this = call.this()?;
     let (array, options) = input(call, &this)?;
+    if array.dtype() != DType::RObject {
+        let [least, greatest] = reductions::extremes(&array, &options)?;
+        return Ok(pair(operands::extracted(least)?, operands::extracted(greatest)?));
+    }
     let extreme = |reduction| operands::extract(reduce_any(reduction, &this, &array, &options)?.value());
     Ok(pair(extreme(Reduction::Min)?, extreme(Reduction::Max)?))
 }

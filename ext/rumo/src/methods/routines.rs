@@ -8,11 +8,11 @@ use rumo_core::routines::{self, Side};
 use rumo_core::sorting;
 use rumo_core::types::{DType, Kind};
 
-use super::elementwise::pair;
 use super::reduce::{hand_over, input};
 use super::views::rearranged;
 use crate::call::Call;
 use crate::error::{Error, Result};
+use crate::interpreter::values::pair;
 use crate::interpreter::{NArray, ruby, values};
 use crate::{arguments, numbers, operands};
 
@@ -97,6 +97,7 @@ pub fn argsort(call: &Call) -> Result<Value> {
         return Err(magnus::Error::new(ruby().exception_not_imp_error(), message).into());
     }
     let positions = match axis.map(|axis| resolve_axis(axis, array.ndim())).transpose()? {
+        None if array.size() == 0 => Array::zeros(DType::Int32, &[0]),
         None => sorting::sort_positions(&array, AxisSet::ALL, false)?.reshaped(&[array.size()]),
         Some(_) if array.size() == 0 => Array::zeros(DType::Int32, array.shape()),
         Some(axis) => sorting::sort_positions(&array, AxisSet::only(axis), false),

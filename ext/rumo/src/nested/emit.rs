@@ -18,7 +18,7 @@ pub fn to_nested_lists(source: &NArray, convert: impl FnMut(Value) -> Result<Val
 /// The elements, broadcast to `shape`, as one list in row-major order.
 pub fn to_flat_list(source: &NArray, shape: &[usize]) -> Result<RArray> {
     let array = source.array();
-    let array = array.with_layout(array.layout().broadcast_to(shape)?);
+    let array = array.broadcast_to(shape)?;
     emit(&array, &[array.size()], Ok)
 }
 

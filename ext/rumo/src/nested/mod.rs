@@ -97,6 +97,9 @@ impl Steps {
 
 /// As Ruby counts the steps of a float range: an end that is missed only by rounding counts as reached.
 fn float_count([first, last, step]: [f64; 3], excludes_last: bool) -> f64 {
+    if excludes_last && first == last {
+        return 0.0;
+    }
     let rounding = ((first.abs() + last.abs() + (last - first).abs()) / step.abs() * f64::EPSILON).min(0.5);
     ((last - first) / step + if excludes_last { -rounding } else { rounding }).floor() + 1.0
 }

@@ -3,6 +3,7 @@
 //! Those methods may do anything to the arrays involved. So each operation reads its operands into Ruby
 //! Arrays first, where the collector sees them, and makes its result from another.
 
+pub mod composites;
 pub mod elementwise;
 pub mod reductions;
 
@@ -43,7 +44,7 @@ pub fn store(destination: &Array, source: &NArray) -> Result<()> {
     let source = private.array();
     let destination =
         (destination.ndim()..source.ndim()).try_fold(destination.clone(), |view, _| view.expanded(0))?;
-    store_in_slabs(&destination, &source.with_layout(source.layout().broadcast_to(destination.shape())?))
+    store_in_slabs(&destination, &source.broadcast_to(destination.shape())?)
 }
 
 /// In row-major order, so that the last write to an element wins.

@@ -4,14 +4,16 @@
 //! their results stay in the first-level cache and memory is kept busy while they compute.
 #![allow(unsafe_code)]
 
+mod stages;
+
 use smallvec::{SmallVec, smallvec};
 
-use super::program::Guard;
-use super::stage::{Chain, Stage};
+use super::stage::Stage;
 use super::transfer::Region;
 use super::{Action, Program, Register, Tile, View};
-use crate::kernels::{self, Link, Op, PREFETCH_DISTANCE, Verb};
+use crate::kernels::{self, Link, Op, Sink, WHOLE_BLOCKS};
 use crate::memory::CACHE_LINE;
+use stages::End;
 
 const STRIP_BYTES: usize = 4096;
 
@@ -148,10 +150,7 @@ impl<'a> Evaluator<'a> {
         if let Some((last, earlier)) = stages.split_last() {
             earlier.iter().for_each(|stage| self.run(stage, len));
             match last {
-                Stage::Chain(chain) => {
-                    let verb = if is_streamed { Verb::Stream } else { Verb::Store };
-                    return self.run_chain(chain, len, Some((verb, out)));
-                }
+                Stage::Chain(chain) => return self.run_chain(chain, len, End::Out { out, is_streamed }),
                 Stage::Kernel(term)
                     if self.writes_directly(last, is_streamed)
                         && !self.are_single(plan.terms[*term].operands()) =>
@@ -179,26 +178,39 @@ impl<'a> Evaluator<'a> {
         matches!(product.action, Action::Apply(Op::Mul, _)).then(|| Some([whole(left)?, whole(right)?]))?
     }
 
-    /// Gives `take` the result for `tile` in pieces of whole strips, which it can read while they are at hand.
-    pub fn for_each_strip(&mut self, tile: &Tile, spare: &mut Register, take: &mut dyn FnMut(&[u8])) {
+    /// Gives `sink` the result for `tile` in pieces of whole strips, which it can read while they are at hand.
+    pub fn feed(&mut self, tile: &Tile, spare: &mut Register, sink: &mut dyn Sink) {
         if self.program.stages.is_empty() {
-            return take(self.values(tile, spare));
+            return sink.take(self.values(tile, spare));
         }
         self.find_inputs(tile);
         let (size, terms, item) = (tile.size(), self.values.len(), self.program.plan.dtype().size());
-        for first in (0..size).step_by(self.strip) {
+        for first in (self.sum_into(sink, size)..size).step_by(self.strip) {
             let len = self.strip.min(size - first);
             self.enter_strip(first, len);
             self.program.stages.iter().for_each(|stage| self.run(stage, len));
             // SAFETY: they have just been computed, and no register of this evaluator is written here.
             match unsafe { self.values[terms - 1].bytes() } {
-                values if values.len() == len * item => take(values),
+                values if values.len() == len * item => sink.take(values),
                 single => {
                     kernels::fill(single, spare.bytes_mut(len * item));
-                    take(spare.bytes(len * item));
+                    sink.take(spare.bytes(len * item));
                 }
             }
         }
+    }
+
+    /// Lets a plan that is one chain add most of a tile to a sum itself, and gives how many elements it took.
+    fn sum_into(&mut self, sink: &mut dyn Sink, size: usize) -> usize {
+        let [only @ Stage::Chain(chain)] = &self.program.stages[..] else { return 0 };
+        let len = size - size % WHOLE_BLOCKS;
+        if len == 0 || !only.has_one_result() {
+            return 0;
+        }
+        let Some(sums) = sink.sums() else { return 0 };
+        self.enter_strip(0, len);
+        self.run_chain(chain, len, End::Sums(sums));
+        len
     }
 
     fn find_inputs(&mut self, tile: &Tile) {
@@ -241,117 +253,6 @@ impl<'a> Evaluator<'a> {
             let start = start.wrapping_add(first * item);
             self.values[term] = Values { start, len: len * item, is_single: len == 1 };
         }
-    }
-
-    /// Computes a stage into its register.
-    #[inline]
-    fn run(&mut self, stage: &Stage, len: usize) {
-        match stage {
-            Stage::Kernel(term) => self.run_kernel(*term, len),
-            Stage::Chain(chain) => self.run_chain(chain, len, None),
-        }
-        if self.prefetches_between_stages {
-            self.prefetch_share(len);
-        }
-    }
-
-    #[inline]
-    fn run_kernel(&mut self, number: usize, len: usize) {
-        let (term, step) = (&self.program.plan.terms[number], self.program.steps[number]);
-        if step.guard.is_some_and(|guard| !self.is_open(guard)) {
-            self.values[number] = Values::unused(term.dtype.size());
-            return;
-        }
-        let out = self.claim_register(number, if self.are_single(term.operands()) { 1 } else { len });
-        // SAFETY: an operation never has the register of a term that is still needed, as its operands are.
-        self.apply(number, unsafe { &mut *out });
-    }
-
-    /// Runs a chain into its last term's register, or else into `out` by the given verb.
-    fn run_chain(&mut self, chain: &Chain, len: usize, out: Option<(Verb, &mut [u8])>) {
-        let dtype = self.program.plan.terms[chain.last].dtype;
-        self.links.clear();
-        if chain.prefetches {
-            for stream in self.streams.iter().filter(|stream| stream.is_distant) {
-                let ahead = self.values[stream.term].start.wrapping_add(PREFETCH_DISTANCE);
-                self.links.push(Link::with_each(Verb::Prefetch, ahead.cast_mut()));
-            }
-        }
-        for &(verb, term) in &chain.steps {
-            let link = term.map_or(Link::new(verb), |term| self.link(verb, term, len));
-            self.links.push(link);
-        }
-        let end = match out {
-            Some((verb, out)) => Link::with_each(verb, out[..len * dtype.size()].as_mut_ptr()),
-            None => Link::with_each(Verb::Store, self.claim_register(chain.last, len).cast()),
-        };
-        self.links.push(end);
-        // SAFETY: all these terms have the chain's type and `len` values, so a register that passes from one
-        // to another does not move. Only registers and `out` are written, and `out` is an input or apart.
-        unsafe { kernels::run_chain(dtype, &self.links, len) };
-    }
-
-    #[inline]
-    fn link(&mut self, verb: Verb, term: usize, len: usize) -> Link {
-        match self.values[term] {
-            _ if verb == Verb::Store => Link::with_each(verb, self.claim_register(term, len).cast()),
-            // SAFETY: it is copied before the chain writes any register.
-            values if values.is_single => Link::with_single(verb, unsafe { values.bytes() }),
-            values => Link::with_each(verb, values.start.cast_mut()),
-        }
-    }
-
-    /// Makes a term's register the place of `len` values, which the caller goes on to write.
-    #[inline]
-    fn claim_register(&mut self, term: usize, len: usize) -> *mut [u8] {
-        let item = self.program.plan.terms[term].dtype.size();
-        let bytes =
-            std::ptr::from_mut(self.registers[self.program.steps[term].register].bytes_mut(len * item));
-        self.values[term] = Values { start: bytes.cast(), len: len * item, is_single: len == 1 };
-        bytes
-    }
-
-    /// Asks for a part of the next strip. Spread between the stages, this keeps memory busy during them.
-    #[inline]
-    fn prefetch_share(&mut self, len: usize) {
-        let stages = self.program.stages.len();
-        for stream in self.streams.iter().filter(|stream| stream.is_distant) {
-            let share = (len * stream.item / stages).next_multiple_of(CACHE_LINE);
-            let next_strip = self.values[stream.term].start.wrapping_add(PREFETCH_DISTANCE);
-            kernels::prefetch(next_strip.wrapping_add(self.prefetched * share), share);
-        }
-        self.prefetched += 1;
-    }
-
-    #[inline]
-    fn are_single(&self, terms: &[usize]) -> bool {
-        terms.iter().all(|&term| self.values[term].is_single)
-    }
-
-    /// Whether any element of the strip takes the guarded branch.
-    fn is_open(&self, guard: Guard) -> bool {
-        // SAFETY: the choice that needs the mask is still to come, so its register has not been reused.
-        let bits = unsafe { self.values[guard.mask].bytes() };
-        bits.iter().fold(false, |any, &bit| any | ((bit != 0) == guard.value))
-    }
-
-    #[inline]
-    fn apply(&self, term: usize, out: &mut [u8]) {
-        let Action::Apply(op, operands) = &self.program.plan.terms[term].action else {
-            unreachable!("a stage is an operation")
-        };
-        let bytes = |position: usize| match operands.get(position) {
-            // SAFETY: operands come earlier in the plan, and keep their registers until their last use.
-            Some(&term) => unsafe { self.values[term].bytes() },
-            None => &[],
-        };
-        let exists = kernels::run(
-            *op,
-            self.program.plan.terms[operands[0]].dtype,
-            [bytes(0), bytes(1), bytes(2)],
-            out,
-        );
-        assert!(exists, "a plan holds only operations that exist");
     }
 }
 

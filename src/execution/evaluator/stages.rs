@@ -1,0 +1,131 @@
+//! Running the stages of a program on the current strip.
+
+use super::{Evaluator, Values};
+use crate::execution::Action;
+use crate::execution::program::Guard;
+use crate::execution::stage::{Chain, Stage};
+use crate::kernels::{self, LANES, Link, PREFETCH_DISTANCE, Verb};
+use crate::memory::CACHE_LINE;
+
+/// Where a chain leaves its result.
+pub enum End<'a> {
+    Register,
+    Out { out: &'a mut [u8], is_streamed: bool },
+    Sums(&'a mut [f64; LANES]),
+}
+
+impl Evaluator<'_> {
+    /// Computes a stage into its register.
+    #[inline]
+    pub(super) fn run(&mut self, stage: &Stage, len: usize) {
+        match stage {
+            Stage::Kernel(term) => self.run_kernel(*term, len),
+            Stage::Chain(chain) => self.run_chain(chain, len, End::Register),
+        }
+        if self.prefetches_between_stages {
+            self.prefetch_share(len);
+        }
+    }
+
+    #[inline]
+    fn run_kernel(&mut self, number: usize, len: usize) {
+        let (term, step) = (&self.program.plan.terms[number], self.program.steps[number]);
+        if step.guard.is_some_and(|guard| !self.is_open(guard)) {
+            self.values[number] = Values::unused(term.dtype.size());
+            return;
+        }
+        let out = self.claim_register(number, if self.are_single(term.operands()) { 1 } else { len });
+        // SAFETY: an operation never has the register of a term that is still needed, as its operands are.
+        self.apply(number, unsafe { &mut *out });
+    }
+
+    pub(super) fn run_chain(&mut self, chain: &Chain, len: usize, end: End) {
+        let dtype = self.program.plan.terms[chain.last].dtype;
+        self.links.clear();
+        if chain.prefetches {
+            for stream in self.streams.iter().filter(|stream| stream.is_distant) {
+                let ahead = self.values[stream.term].start.wrapping_add(PREFETCH_DISTANCE);
+                self.links.push(Link::with_each(Verb::Prefetch, ahead.cast_mut()));
+            }
+        }
+        for &(verb, term) in &chain.steps {
+            let link = term.map_or(Link::new(verb), |term| self.link(verb, term, len));
+            self.links.push(link);
+        }
+        let end = match end {
+            End::Out { out, is_streamed } => {
+                let verb = if is_streamed { Verb::Stream } else { Verb::Store };
+                Link::with_each(verb, out[..len * dtype.size()].as_mut_ptr())
+            }
+            End::Sums(sums) => Link::with_each(Verb::Sum, sums.as_mut_ptr().cast()),
+            End::Register => Link::with_each(Verb::Store, self.claim_register(chain.last, len).cast()),
+        };
+        self.links.push(end);
+        // SAFETY: all these terms have the chain's type and `len` values, so a register that passes from one
+        // to another does not move. Only registers and the end are written, which is an input or apart.
+        unsafe { kernels::run_chain(dtype, &self.links, len) };
+    }
+
+    #[inline]
+    fn link(&mut self, verb: Verb, term: usize, len: usize) -> Link {
+        match self.values[term] {
+            _ if verb == Verb::Store => Link::with_each(verb, self.claim_register(term, len).cast()),
+            // SAFETY: it is copied before the chain writes any register.
+            values if values.is_single => Link::with_single(verb, unsafe { values.bytes() }),
+            values => Link::with_each(verb, values.start.cast_mut()),
+        }
+    }
+
+    /// Makes a term's register the place of `len` values, which the caller goes on to write.
+    #[inline]
+    fn claim_register(&mut self, term: usize, len: usize) -> *mut [u8] {
+        let item = self.program.plan.terms[term].dtype.size();
+        let bytes =
+            std::ptr::from_mut(self.registers[self.program.steps[term].register].bytes_mut(len * item));
+        self.values[term] = Values { start: bytes.cast(), len: len * item, is_single: len == 1 };
+        bytes
+    }
+
+    /// Asks for a part of the next strip. Spread between the stages, this keeps memory busy during them.
+    #[inline]
+    fn prefetch_share(&mut self, len: usize) {
+        let stages = self.program.stages.len();
+        for stream in self.streams.iter().filter(|stream| stream.is_distant) {
+            let share = (len * stream.item / stages).next_multiple_of(CACHE_LINE);
+            let next_strip = self.values[stream.term].start.wrapping_add(PREFETCH_DISTANCE);
+            kernels::prefetch(next_strip.wrapping_add(self.prefetched * share), share);
+        }
+        self.prefetched += 1;
+    }
+
+    #[inline]
+    pub(super) fn are_single(&self, terms: &[usize]) -> bool {
+        terms.iter().all(|&term| self.values[term].is_single)
+    }
+
+    /// Whether any element of the strip takes the guarded branch.
+    fn is_open(&self, guard: Guard) -> bool {
+        // SAFETY: the choice that needs the mask is still to come, so its register has not been reused.
+        let bits = unsafe { self.values[guard.mask].bytes() };
+        bits.iter().fold(false, |any, &bit| any | ((bit != 0) == guard.value))
+    }
+
+    #[inline]
+    pub(super) fn apply(&self, term: usize, out: &mut [u8]) {
+        let Action::Apply(op, operands) = &self.program.plan.terms[term].action else {
+            unreachable!("a stage is an operation")
+        };
+        let bytes = |position: usize| match operands.get(position) {
+            // SAFETY: operands come earlier in the plan, and keep their registers until their last use.
+            Some(&term) => unsafe { self.values[term].bytes() },
+            None => &[],
+        };
+        let exists = kernels::run(
+            *op,
+            self.program.plan.terms[operands[0]].dtype,
+            [bytes(0), bytes(1), bytes(2)],
+            out,
+        );
+        assert!(exists, "a plan holds only operations that exist");
+    }
+}
