@@ -83,6 +83,6 @@ class ChainsTest < RumoTest
 
   def assert_same_bits(expected, actual)
     assert_instance_of expected.class, actual
-    assert expected.to_binary == actual.to_binary, "the bits differ" # rubocop:disable Minitest/AssertEqual
+    assert expected.to_binary == actual.to_binary, "the bits differ"
   end
 end

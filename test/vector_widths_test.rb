@@ -62,5 +62,5 @@ class VectorWidthsTest < RumoTest
   private
 
   # Small whole numbers in no order, with many ties.
-  def scrambled(type, *shape) = type.cast((Rumo::Int64.new(*shape).seq**2 * 7919) % 101)
+  def scrambled(type, *shape) = type.cast(Rumo::Int64.new(*shape).seq.square * 7919 % 101)
 end

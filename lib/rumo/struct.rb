@@ -43,9 +43,7 @@ module Rumo
     end
 
     def []=(*subscripts, source)
-      return store(source) if subscripts.empty?
-
-      selection = self[*subscripts]
+      selection = subscripts.empty? ? self : self[*subscripts]
       selection.store(source)
       self[subscripts.first.flatten].store(selection.flatten) if copied?(selection, subscripts)
     end

@@ -9,9 +9,11 @@ use crate::error::Result;
 
 const SLOTS: usize = 64;
 
+/// A layout with its innermost stride.
+type Slot = Option<(isize, Arc<Parts>)>;
+
 thread_local! {
-    /// Each with its innermost stride.
-    static RECENT: RefCell<[Option<(isize, Arc<Parts>)>; SLOTS]> = const { RefCell::new([const { None }; SLOTS]) };
+    static RECENT: RefCell<[Slot; SLOTS]> = const { RefCell::new([const { None }; SLOTS]) };
 }
 
 pub fn ladder(shape: &[usize], stride: isize) -> Result<Arc<Parts>> {

@@ -341,7 +341,7 @@ impl NArray {
     pub fn keep_hold(&self, hold: Hold) {
         let base = Self::from_value(self.wrapper().base);
         let mut holds =
-            rumo_core::lock(&base.as_ref().unwrap_or(self).wrapper().holds.get_or_init(Box::default));
+            rumo_core::lock(base.as_ref().unwrap_or(self).wrapper().holds.get_or_init(Box::default));
         if !holds.iter().any(|held| held.is_on_same_buffer(&hold)) {
             holds.push(hold);
         }
