@@ -51,13 +51,15 @@ fn add_short_lanes(
     for (index, lanes) in values.chunks(LANES_TURNED * lane_bytes).enumerate() {
         let turned = turn(lanes, block.reduced, lane_bytes / block.reduced, spare);
         let (slot, row_bytes) = (index * LANES_TURNED, turned.len() / block.reduced);
-        let (banded, rest) = turned.split_at(block.reduced / BAND * BAND * row_bytes);
-        for (band, first) in banded.chunks_exact(BAND * row_bytes).zip((position..).step_by(BAND)) {
-            totals.add_band(slot, std::array::from_fn(|row| &band[row * row_bytes..][..row_bytes]), first);
+        // A search may see its last row again, since a tie goes to the first.
+        let banded = if totals.keeps_order() { block.reduced } else { block.reduced / BAND * BAND };
+        let row = |index: usize| &turned[index.min(block.reduced - 1) * row_bytes..][..row_bytes];
+        for first in (0..banded).step_by(BAND) {
+            totals.add_band(slot, std::array::from_fn(|offset| row(first + offset)), position + first);
         }
-        if !rest.is_empty() {
-            let columns = Block { outer: 1, reduced: block.reduced % BAND, inner: lanes.len() / lane_bytes };
-            totals.add(slot, rest, columns, position + block.reduced - columns.reduced);
+        if banded < block.reduced {
+            let rest = Block { outer: 1, reduced: block.reduced - banded, inner: lanes.len() / lane_bytes };
+            totals.add(slot, &turned[banded * row_bytes..], rest, position + banded);
         }
     }
 }

@@ -10,6 +10,7 @@ use super::folds::{self, BAND, LANES, Rule, Run};
 use super::positions::Positions;
 use super::rules::{Compensated, Exact, Extreme, Product, Sum};
 use super::{convert, loops};
+use crate::simd;
 use crate::types::{DType, Element, with_element};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -143,12 +144,19 @@ impl<T: Element> Finished for T {
         // Which of its NaNs a sum ends up with depends on the loop that took it, so all become the same one.
         if T::DTYPE.real() == DType::DFloat {
             let parts: &mut [f64] = cast_slice_mut(states);
-            if parts.iter().fold(false, |any, part| any | part.is_nan()) {
+            if parts.len() <= LANES || has_nan(parts) {
                 parts.iter_mut().filter(|part| part.is_nan()).for_each(|part| *part = f64::NAN);
             }
         }
         convert(T::DTYPE, dtype, cast_slice(states), out);
     }
+}
+
+fn has_nan(values: &[f64]) -> bool {
+    simd::vectorized(
+        #[inline(always)]
+        || values.iter().fold(false, |any, value| any | value.is_nan()),
+    )
 }
 
 impl Finished for i128 {

@@ -6,6 +6,7 @@ use num_complex::{Complex32, Complex64};
 use super::Block;
 use super::folds::Rule;
 use super::rules::{Arithmetic, Inexact, SkippingNan};
+use crate::simd;
 use crate::types::{DType, Element};
 
 #[derive(Clone, Copy, Debug)]
@@ -113,7 +114,10 @@ fn rebase<R: Rule<Value: Element, State: Element>>(
         states.chunks_exact(block.inner).zip(results.chunks_exact_mut(block.reduced * block.inner))
     {
         if let &[state] = states {
-            matrix.iter_mut().for_each(|result| after(state, result));
+            simd::vectorized(
+                #[inline(always)]
+                || matrix.iter_mut().for_each(|result| after(state, result)),
+            );
             continue;
         }
         for row in matrix.chunks_exact_mut(block.inner) {

@@ -32,14 +32,19 @@ pub fn transpose<T: Word>(matrix: &[T], columns: usize, pitch: usize, out: &mut 
 /// With the width known, the compiler turns the strided reads into shuffles.
 #[inline(never)]
 fn split_triples<T: Word>(matrix: &[T], out: &mut [T]) {
+    const BAND: usize = 64;
     let (rows, _) = matrix.as_chunks::<3>();
     let (first, others) = out.split_at_mut(rows.len());
     let (second, third) = others.split_at_mut(rows.len());
     simd::vectorized(
         #[inline(always)]
         move || {
-            for (((row, x), y), z) in rows.iter().zip(first).zip(second).zip(third) {
-                [*x, *y, *z] = *row;
+            let columns = first.chunks_mut(BAND).zip(second.chunks_mut(BAND)).zip(third.chunks_mut(BAND));
+            for (band, ((first, second), third)) in rows.chunks(BAND).zip(columns) {
+                prefetch(band.as_ptr().cast::<u8>().wrapping_add(PREFETCH_DISTANCE), size_of_val(band));
+                for (((row, x), y), z) in band.iter().zip(first).zip(second).zip(third) {
+                    [*x, *y, *z] = *row;
+                }
             }
         },
     );
