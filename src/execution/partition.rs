@@ -17,8 +17,8 @@ const MOST_COLUMNS_OF_LONG_TILE: usize = 1024;
 /// A job is cut into about this many stretches, or more if they would be too long.
 const STRETCHES: usize = 64;
 
-/// A stretch stays short enough for interrupts to be answered.
-const MOST_IN_STRETCH: usize = 512 * 1024;
+/// A stretch stays short enough for interrupts to be answered, even under the costliest plan.
+const MOST_STRETCH_BYTES: usize = 1 << 20;
 
 /// The runs of elements that each become one result.
 #[derive(Clone, Debug)]
@@ -100,19 +100,21 @@ impl Partition {
             tiles_in_stretch: 1,
         };
         if tiles_in_group > 1 {
-            partition.cut_stretches();
+            partition.cut_stretches(plan.dtype().size());
         }
         partition
     }
 
     /// A stretch must hold enough work for a task, and far more values than partial results to merge.
-    fn cut_stretches(&mut self) {
+    fn cut_stretches(&mut self, item: usize) {
         let block = self.full_block();
         let size = block.outer * block.reduced * block.inner;
         let for_work = WORK_PER_TASK / size;
         let for_merging = 128 / block.reduced;
         let for_sharing = self.groups.saturating_mul(self.tiles_in_group) / STRETCHES;
-        let wanted = for_work.max(for_merging).max(for_sharing).clamp(1, MOST_IN_STRETCH / size.max(TILE));
+        // A narrow result may come from wider terms.
+        let most = MOST_STRETCH_BYTES / item.max(4) / size.max(TILE);
+        let wanted = for_work.max(for_merging).max(for_sharing).clamp(1, most);
         self.stretches = self.tiles_in_group.div_ceil(wanted);
         self.tiles_in_stretch = self.tiles_in_group.div_ceil(self.stretches);
         self.stretches = self.tiles_in_group.div_ceil(self.tiles_in_stretch);
