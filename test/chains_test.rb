@@ -1,14 +1,20 @@
 # frozen_string_literal: true
 
 require_relative "test_helper"
+require_relative "support/random_formula"
 
 # Float arithmetic on large arrays runs as chains, which must give the bits that single kernels give.
 class ChainsTest < RumoTest
+  ROUNDS = Integer(ENV.fetch("RUMO_FUSION_ROUNDS", 1))
+
   # Too few elements for a chain.
   PIECE = 1000
 
-  # One is stored and one streamed, and neither fills its last block.
-  SIZES = [20_011, 150_001].freeze
+  # Some are stored and some streamed, none fills its last block, and two end in a strip of one element.
+  SIZES = [16_385, 16_449, 20_011, 150_001].freeze
+
+  # Rows that are shorter and longer than a strip, or leave one element over.
+  SHAPES = [[1, 70_001], [37, 1030], [300, 64], [40, 513], [20, 1025], [9, 4097], [11, 2131]].freeze
 
   # Among them a NaN of each sign.
   SPECIALS = [0.0, -0.0, INFINITY, -INFINITY, NAN, [0xfff8 << 48].pack("Q").unpack1("d"), 1e-40, 1e38].freeze
@@ -18,6 +24,7 @@ class ChainsTest < RumoTest
     "numbers on either side" => ->(a, _, _) { 1 / (2 - (3 * (0.5 + (a * 7)))) },
     "a held value" => ->(a, b, _) { (2 * a) + (3 * b) },
     "more values than are held" => ->(a, b, c) { (a * b) - ((b - c) * ((a + c) / (c * 3))) },
+    "two products of sums" => ->(a, _, _) { ((a + 1) * (a + 2)) + ((a + 3) * (a + 4)) },
     "a shared term" => ->(a, b, _) { (a - b).then { |z| (z * z) + (z * 0.5) - z } },
     "a term on both sides" => ->(a, b, _) { (a * b).then { |z| (z + z) / (z - z) } }, # rubocop:disable Lint/BinaryOperatorWithIdenticalOperands
     "an input on the left" => ->(a, b, c) { c + (b * (a - (c / (a + 1)))) },
@@ -44,13 +51,21 @@ class ChainsTest < RumoTest
   end
 
   def test_a_sum_of_a_chain_is_that_of_its_result
-    [[1, 70_001], [37, 1030], [300, 64]].each do |shape|
+    SHAPES.each do |shape|
       operands = [shape, [shape.last], [shape.first, 1]].map { |part| Rumo::DFloat.new(*part).seq(0.3, 1.7) % 11.1 }
       FORMULAS.each do |name, formula|
         context("#{name} #{shape}") do
           assert_same_bits formula.call(*operands).compute.sum(axis: 1), formula.call(*operands).sum(axis: 1)
         end
       end
+    end
+  end
+
+  def test_random_formulas_give_the_bits_of_eager_ones
+    (300 * ROUNDS).times do |seed|
+      eager, fused = [false, true].map { |fusion| with_settings(fusion:) { RandomFormula.new(seed).results } }
+
+      context("formula #{seed}") { eager.zip(fused) { |expected, actual| assert_same_bits expected, actual } }
     end
   end
 

@@ -51,6 +51,14 @@ class RumoTest < Minitest::Test
     raise e.exception("#{label}: #{e.message}")
   end
 
+  def with_settings(**settings)
+    before = settings.to_h { |name, _| [name, Rumo.public_send(name)] }
+    settings.each { |name, value| Rumo.public_send("#{name}=", value) }
+    yield
+  ensure
+    before.each { |name, value| Rumo.public_send("#{name}=", value) }
+  end
+
   def build(type, shape, cells) = type.cast(cells).reshape!(*shape)
 
   def cells_of(array) = array.to_a.flatten

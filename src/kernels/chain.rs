@@ -125,7 +125,7 @@ impl Link {
 ///
 /// # Safety
 /// The values that a link reads or stores are `len` aligned elements, and writable if it stores. Those of
-/// two links are either the same or apart. A sum has its lanes instead, and needs [`WHOLE_BLOCKS`].
+/// two links are either the same or apart. A sum has its lanes instead, and needs `DFloat` in [`WHOLE_BLOCKS`].
 pub unsafe fn run(dtype: DType, links: &[Link], len: usize) {
     // SAFETY: as required of the caller.
     unsafe {

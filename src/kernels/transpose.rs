@@ -126,7 +126,8 @@ fn in_squares<S: Simd, V: SimdBase<S, Element: Pod>>(
             for (offset, vector) in shuffled(shuffled(shuffled(square))).iter().enumerate() {
                 let start = (column + offset) * rows + first;
                 if offset < columns {
-                    // SAFETY: the column exists, and has `SIDE` more rows from the `first`.
+                    // SAFETY: the square was moved back to end by the last column, or starts a short row and
+                    // `offset` is within it. So the column exists, and has `SIDE` more rows from the `first`.
                     vector.store_slice(unsafe { out.get_unchecked_mut(start..start + SIDE) });
                 }
             }

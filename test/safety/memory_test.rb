@@ -59,6 +59,15 @@ class MemoryTest < SafetyTestCase
     end
   end
 
+  def test_early_collections_do_not_call_a_replaced_gc_start
+    isolated do
+      array = Rumo::DFloat.ones(2000)
+      GC.singleton_class.prepend(Module.new { def start = raise("GC.start was called") })
+
+      assert_equal 4000 * 2000, Array.new(2000) { (array + array).sum }.sum
+    end
+  end
+
   def test_an_impossible_allocation_raises
     assert_refusals NoMemoryError => [-> { Rumo::DFloat.zeros(2**55) }, -> { endless_view(Rumo::DFloat).dup },
                                       -> { endless_view(Rumo::Int8).flatten }, -> { endless_view(Rumo::Int8).sort },

@@ -6,11 +6,12 @@
 use std::sync::atomic::{AtomicIsize, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
-use magnus::{Value, kwargs, prelude::*};
+use magnus::value::Lazy;
+use magnus::{RModule, Value, kwargs, prelude::*};
 use rumo_core::execution::NEW_STREAMED_BYTES;
 
 use crate::error::Result;
-use crate::interpreter::{is_collector_enabled, ruby};
+use crate::interpreter::{finish_sweep, ruby};
 
 /// The results between two collections, which a last-level cache should hold.
 const BYTES_BETWEEN: isize = 4 << 20;
@@ -23,6 +24,13 @@ const MOST_HEAP_SLOTS: usize = 150_000;
 const SLOW: Duration = Duration::from_millis(1);
 
 static BYTES_LEFT: AtomicIsize = AtomicIsize::new(BYTES_BETWEEN);
+
+/// Its `garbage_collect` does what `GC.start` does, which programs wrap and tests stub.
+static COLLECTOR: Lazy<RModule> = Lazy::new(|ruby| {
+    let collector = ruby.module_new();
+    collector.extend_object(ruby.module_gc()).expect("a new module is not frozen");
+    collector
+});
 
 /// Larger results are written past the cache in any case.
 pub fn count(bytes: usize) {
@@ -41,11 +49,16 @@ pub fn run_if_due() -> Result<()> {
 fn run() -> Result<()> {
     BYTES_LEFT.store(BYTES_BETWEEN, Relaxed);
     let ruby = ruby();
-    if ruby.gc_stat("heap_available_slots")? > MOST_HEAP_SLOTS || !is_collector_enabled() {
+    if ruby.gc_stat("heap_available_slots")? > MOST_HEAP_SLOTS {
+        return Ok(());
+    }
+    let is_enabled = finish_sweep();
+    if !is_enabled {
         return Ok(());
     }
     let (started, majors) = (Instant::now(), ruby.gc_stat("major_gc_count")?);
-    let _: Value = ruby.module_gc().funcall("start", (kwargs!(&ruby, "full_mark" => false),))?;
+    let minor = kwargs!(&ruby, "full_mark" => false);
+    let _: Value = ruby.get_inner(&COLLECTOR).funcall("garbage_collect", (minor,))?;
     // Ruby makes it a major collection when one is due anyway.
     if ruby.gc_stat("major_gc_count")? == majors {
         let slowness = started.elapsed().div_duration_f64(SLOW) as isize;

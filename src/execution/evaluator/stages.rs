@@ -70,8 +70,9 @@ impl Evaluator<'_> {
     fn link(&mut self, verb: Verb, term: usize, len: usize) -> Link {
         match self.values[term] {
             _ if verb == Verb::Store => Link::with_each(verb, self.claim_register(term, len).cast()),
+            // In a strip of one element every term is single, even one that this chain has yet to store.
             // SAFETY: it is copied before the chain writes any register.
-            values if values.is_single => Link::with_single(verb, unsafe { values.bytes() }),
+            values if values.is_single && len > 1 => Link::with_single(verb, unsafe { values.bytes() }),
             values => Link::with_each(verb, values.start.cast_mut()),
         }
     }

@@ -46,14 +46,6 @@ class SafetyTestCase < RumoTest
     e.full_message(highlight: false)
   end
 
-  def with_settings(**settings)
-    before = settings.to_h { |name, _| [name, Rumo.public_send(name)] }
-    settings.each { |name, value| Rumo.public_send("#{name}=", value) }
-    yield
-  ensure
-    before.each { |name, value| Rumo.public_send("#{name}=", value) }
-  end
-
   def require_linux
     skip "this reads /proc" unless File.exist?("/proc/self/status")
   end

@@ -62,7 +62,7 @@ impl Host for Interpreter {
     }
 
     fn finish_collecting(&self) {
-        is_collector_enabled();
+        finish_sweep();
     }
 
     fn collect_garbage(&self) {
@@ -71,8 +71,9 @@ impl Host for Interpreter {
     }
 }
 
-/// The only way to ask is to turn it off, which also makes it finish its sweep.
-pub fn is_collector_enabled() -> bool {
+/// Turns the collector off for a moment, which makes it finish its sweep. That is also the only way to learn
+/// whether it is enabled, which this returns.
+pub fn finish_sweep() -> bool {
     // SAFETY: this runs no Ruby code, and leaves the collector as it was found.
     unsafe {
         let was_enabled = !rb_sys::TEST(rb_sys::rb_gc_disable());

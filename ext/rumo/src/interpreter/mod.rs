@@ -14,7 +14,7 @@ pub mod values;
 
 use magnus::Ruby;
 
-pub use host::{Interruption, is_collector_enabled};
+pub use host::{Interruption, finish_sweep};
 pub use narray::{NArray, define_allocator};
 
 #[inline]
