@@ -19,8 +19,13 @@ const LONG_LANE: usize = 512;
 /// The most additions that follow one another before sums are combined in pairs.
 const CHAIN: usize = 128;
 
-/// Partial results are merged after this many stretches, which bounds their memory.
-const STRETCHES_AT_ONCE: usize = 4096;
+/// Partial results are merged after this many tasks, which bounds their memory.
+const TASKS_AT_ONCE: usize = 4096;
+
+/// From this many results in a tile, a task takes several stretches, within the two bounds below.
+const WIDE_RESULT: usize = 256;
+const TASKS_PER_THREAD: usize = 4;
+const MOST_TASK_WORK: usize = 4 << 20;
 
 /// Folds each lane of a plan that is not empty, into a row-major view in which reduced axes have length one.
 pub fn reduce(plan: &Plan, lanes: &Lanes, fold: Fold, dtype: DType) -> Result<View> {
@@ -82,22 +87,38 @@ impl Job<'_> {
     }
 
     fn run_by_stretches(&self) -> Result<()> {
-        let stretches = self.partition.stretches;
-        let all = self.partition.groups * stretches;
+        let (stretches, per_task) = (self.partition.stretches, self.stretches_per_task());
+        let tasks_in_group = stretches.div_ceil(per_task);
+        let tasks = self.partition.groups * tasks_in_group;
         let mut pending = Pairs::default();
-        for first in (0..all).step_by(STRETCHES_AT_ONCE) {
-            let count = STRETCHES_AT_ONCE.min(all - first);
-            let partials = threads::map(count, self.work / all * count, |task| {
-                self.worker().fold_stretch((first + task) / stretches, (first + task) % stretches)
+        for first in (0..tasks).step_by(TASKS_AT_ONCE) {
+            let count = TASKS_AT_ONCE.min(tasks - first);
+            let partials = threads::map(count, self.work / tasks * count, |index| {
+                let (group, start) =
+                    ((first + index) / tasks_in_group, (first + index) % tasks_in_group * per_task);
+                self.worker().fold_stretches(group, start..stretches.min(start + per_task))
             })?;
-            for (number, partial) in (first..).zip(partials) {
+            for (task, partial) in (first..).zip(partials) {
                 pending.push(partial);
-                if number % stretches == stretches - 1 {
-                    self.worker().write(number / stretches, &mut *pending.take());
+                if task % tasks_in_group == tasks_in_group - 1 {
+                    self.worker().write(task / tasks_in_group, &mut *pending.take());
                 }
             }
         }
         Ok(())
+    }
+
+    /// Wide partial results cost page faults to hold and time to merge on one thread, so a task merges several.
+    /// With a power of two, the same ones meet in [`Pairs`] as if it had not, and the threads leave no trace.
+    fn stretches_per_task(&self) -> usize {
+        let block = self.partition.full_block();
+        if block.outer * block.inner < WIDE_RESULT {
+            return 1;
+        }
+        let all = self.partition.groups * self.partition.stretches;
+        let for_sharing = all / (TASKS_PER_THREAD * threads::count());
+        let for_interrupts = MOST_TASK_WORK / self.work.div_ceil(all).max(1);
+        1 << for_sharing.min(for_interrupts).max(1).ilog2()
     }
 
     fn worker(&self) -> Worker<'_> {
@@ -114,6 +135,15 @@ struct Worker<'a> {
 }
 
 impl Worker<'_> {
+    fn fold_stretches(&mut self, group: usize, stretches: Range<usize>) -> Box<dyn Accumulator> {
+        if stretches.len() == 1 {
+            return self.fold_stretch(group, stretches.start);
+        }
+        let mut pending = Pairs::default();
+        stretches.for_each(|stretch| pending.push(self.fold_stretch(group, stretch)));
+        pending.take()
+    }
+
     fn fold_stretch(&mut self, group: usize, stretch: usize) -> Box<dyn Accumulator> {
         self.job.partition.move_to_group(&mut self.tile, group);
         self.fold_tiles(self.job.partition.tiles_of(stretch))

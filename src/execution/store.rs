@@ -18,8 +18,9 @@ const BLOCK_BYTES: usize = 256 * 1024;
 /// A destination this large would only push the inputs out of the cache.
 const STREAMED_BYTES: usize = 12 << 20;
 
-/// New memory of this size is not in cache to begin with, since the collector frees it many megabytes later.
-pub const NEW_STREAMED_BYTES: usize = 256 * 1024;
+/// New memory is not in cache to begin with, since the collector frees it many megabytes later. A smaller
+/// result is still better left in cache, for whatever reads it next.
+pub const NEW_STREAMED_BYTES: usize = 1 << 20;
 
 /// Runs `plan` into new, row-major memory.
 pub fn evaluate(plan: Plan) -> Result<View> {

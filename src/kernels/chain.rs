@@ -42,12 +42,6 @@ pub enum Verb {
     /// Copies the running value to a second set of registers.
     Hold,
     Store,
-    /// Adds the values to the [`LANES`] partial sums of a run, in turn.
-    Sum,
-    /// Stores past the cache where it can: see [`super::stream`].
-    Stream,
-    /// Only asks for the operand to be brought near, so any address will do.
-    Prefetch,
 }
 
 impl Verb {
@@ -90,8 +84,8 @@ pub struct Link {
 #[derive(Clone, Copy)]
 enum Operand {
     Each(*mut u8),
+    /// Never a NaN in a sum or product.
     Number(u64),
-    Nan(u64),
     Held,
 }
 
@@ -105,8 +99,7 @@ impl Link {
     /// A step whose operand has a value for each element.
     #[inline]
     pub fn with_each(verb: Verb, values: *mut u8) -> Self {
-        let is_off_line = verb == Verb::Stream && !values.addr().is_multiple_of(CACHE_LINE);
-        Self { verb: if is_off_line { Verb::Store } else { verb }, operand: Operand::Each(values) }
+        Self { verb, operand: Operand::Each(values) }
     }
 
     /// A step that reads one value for all elements.
@@ -116,22 +109,51 @@ impl Link {
             [a, b, c, d] => ([a, b, c, d, 0, 0, 0, 0], f32::from_ne_bytes([a, b, c, d]).is_nan()),
             _ => (pod_read_unaligned(value), pod_read_unaligned::<f64>(value).is_nan()),
         };
-        let word = u64::from_ne_bytes(bytes);
-        Self { verb, operand: if is_nan { Operand::Nan(word) } else { Operand::Number(word) } }
+        // With a NaN any operation gives one, and a difference passes on the first of two by itself.
+        let verb = match verb {
+            Verb::Add | Verb::Mul if is_nan => Verb::Sub,
+            Verb::AddTo | Verb::MulInto if is_nan => Verb::SubFrom,
+            _ => verb,
+        };
+        Self { verb, operand: Operand::Number(u64::from_ne_bytes(bytes)) }
     }
 }
 
-/// Takes `len` elements of a float type through the links.
+/// Where a chain leaves its result.
+#[derive(Clone, Copy)]
+pub enum End {
+    Store(*mut u8),
+    /// Stores past the cache where it can: see [`super::stream`].
+    Stream(*mut u8),
+    /// Adds the values to the partial sums of a run, in turn.
+    Sum(*mut [f64; LANES]),
+}
+
+/// Choosing the next link costs more than running it, so what every chain does is not a link.
+#[derive(Clone, Copy)]
+struct Chain<'a> {
+    ahead: &'a [*const u8],
+    links: &'a [Link],
+    end: End,
+}
+
+/// Takes `len` elements of a float type through the links. On the way it asks for as many from each place
+/// that lies `ahead`, where any address will do.
 ///
 /// # Safety
-/// The values that a link reads or stores are `len` aligned elements, and writable if it stores. Those of
-/// two links are either the same or apart. A sum has its lanes instead, and needs `DFloat` in [`WHOLE_BLOCKS`].
-pub unsafe fn run(dtype: DType, links: &[Link], len: usize) {
+/// The values that it reads or stores are `len` aligned elements, and writable if it stores. Any two such
+/// places are either the same or apart. A sum has its lanes instead, and needs `DFloat` in [`WHOLE_BLOCKS`].
+pub unsafe fn run(dtype: DType, ahead: &[*const u8], links: &[Link], end: End, len: usize) {
+    let end = match end {
+        End::Stream(out) if !out.addr().is_multiple_of(CACHE_LINE) => End::Store(out),
+        _ => end,
+    };
+    let chain = Chain { ahead, links, end };
     // SAFETY: as required of the caller.
     unsafe {
         match dtype {
-            DType::SFloat => dispatch!(simd::level(), simd => singles(simd, links, len)),
-            DType::DFloat => dispatch!(simd::level(), simd => doubles(simd, links, len)),
+            DType::SFloat => dispatch!(simd::level(), simd => singles(simd, chain, len)),
+            DType::DFloat => dispatch!(simd::level(), simd => doubles(simd, chain, len)),
             _ => unreachable!("only floats have verbs"),
         }
     }
@@ -140,137 +162,141 @@ pub unsafe fn run(dtype: DType, links: &[Link], len: usize) {
 /// # Safety
 /// As for [`run`].
 #[inline(always)]
-unsafe fn singles<S: Simd>(simd: S, links: &[Link], len: usize) {
+unsafe fn singles<S: Simd>(simd: S, chain: Chain, len: usize) {
     // SAFETY: as required of the caller.
-    unsafe { run_blocks::<S, S::f32s>(simd, links, len) }
+    unsafe { run_blocks::<S, S::f32s>(simd, chain, len) }
 }
 
 /// # Safety
 /// As for [`run`].
 #[inline(always)]
-unsafe fn doubles<S: Simd>(simd: S, links: &[Link], len: usize) {
+unsafe fn doubles<S: Simd>(simd: S, chain: Chain, len: usize) {
     // SAFETY: as required of the caller.
-    unsafe { run_blocks::<S, S::f64s>(simd, links, len) }
+    unsafe { run_blocks::<S, S::f64s>(simd, chain, len) }
 }
 
 /// # Safety
 /// As for [`run`].
 #[inline(always)]
-unsafe fn run_blocks<S: Simd, V: SimdFloat<S, Element: Pod>>(simd: S, links: &[Link], len: usize) {
+unsafe fn run_blocks<S: Simd, V: SimdFloat<S, Element: Pod>>(simd: S, chain: Chain, len: usize) {
     let (bytes, block) = (len * size_of::<V::Element>(), size_of::<[V; VECTORS]>());
     let whole = bytes - bytes % block;
-    let mut registers = Block::<S, V, true>::new(simd, block);
+    let mut held = [zeros(simd); VECTORS];
+    // With only sixteen registers, the compiler must be made to leave them to the running value.
+    let is_cramped = cfg!(target_arch = "x86_64") && size_of::<V>() < 64;
+    let held = if is_cramped { std::hint::black_box(&mut held) } else { &mut held };
     // SAFETY: every block lies within the `len` elements.
     unsafe {
         for start in (0..whole).step_by(block) {
-            registers.run(links, start);
+            Block::<S, V, true>::new(simd, start, block).run(chain, held);
         }
         if whole < bytes {
-            Block::<S, V, false>::new(simd, bytes - whole).run(links, whole);
+            Block::<S, V, false>::new(simd, whole, bytes - whole).run(chain, held);
         }
     }
+}
+
+#[inline(always)]
+fn zeros<S: Simd, V: SimdFloat<S, Element: Pod>>(simd: S) -> V {
+    V::splat(simd, bytemuck::Zeroable::zeroed())
+}
+
+/// The second operand of a sum or product, which makes it pass on the first of two NaNs as single kernels do.
+#[inline(always)]
+fn unless_nan<S: Simd, V: SimdFloat<S, Element: Pod>>(first: V, second: V, may_both_be_nan: bool) -> V {
+    if may_both_be_nan { first.is_nan().select(zeros::<S, V>(first.token()), second) } else { second }
 }
 
 /// The work on the bytes `start..start + len` of every operand, which fill the registers if `IS_FULL`.
 struct Block<S, V, const IS_FULL: bool> {
     simd: S,
     running: [V; VECTORS],
-    held: [V; VECTORS],
     start: usize,
     len: usize,
 }
 
 impl<S: Simd, V: SimdFloat<S, Element: Pod>, const IS_FULL: bool> Block<S, V, IS_FULL> {
     #[inline(always)]
-    fn new(simd: S, len: usize) -> Self {
-        let zeros = [V::splat(simd, bytemuck::Zeroable::zeroed()); VECTORS];
-        Self { simd, running: zeros, held: zeros, start: 0, len }
+    fn new(simd: S, start: usize, len: usize) -> Self {
+        Self { simd, running: [zeros(simd); VECTORS], start, len }
     }
 
     /// # Safety
-    /// The block's bytes from `start` lie inside the values of every link, which all the steps below rest on.
+    /// The block's bytes lie inside all the chain's values, which all the steps below rest on.
     #[inline(always)]
     #[rustfmt::skip]
-    unsafe fn run(&mut self, links: &[Link], start: usize) {
-        self.start = start;
+    unsafe fn run(&mut self, chain: Chain, held: &mut [V; VECTORS]) {
+        for ahead in chain.ahead {
+            prefetch(ahead.wrapping_add(self.start), size_of::<[V; VECTORS]>());
+        }
+        let mut links = chain.links;
+        if let [Link { verb: Verb::Load, operand: Operand::Each(values) }, rest @ ..] = links {
+            self.take_each(Verb::Load, self.place_in(*values));
+            links = rest;
+        }
         for &Link { verb, operand } in links {
-            match verb {
-                Verb::Load => self.zip(operand, #[inline(always)] |_, y| y),
-                Verb::Add => self.commute(operand, false, #[inline(always)] |x, y| x + y),
-                Verb::AddTo => self.commute(operand, true, #[inline(always)] |x, y| x + y),
-                Verb::Sub => self.zip(operand, #[inline(always)] |x, y| x - y),
-                Verb::SubFrom => self.zip(operand, #[inline(always)] |x, y| y - x),
-                Verb::Mul => self.commute(operand, false, #[inline(always)] |x, y| x * y),
-                Verb::MulInto => self.commute(operand, true, #[inline(always)] |x, y| x * y),
-                Verb::Div => self.zip(operand, #[inline(always)] |x, y| x / y),
-                Verb::DivInto => self.zip(operand, #[inline(always)] |x, y| y / x),
-                Verb::NanTo => self.zip(operand, #[inline(always)] |x, y| x.is_nan().select(y, x)),
-                Verb::Neg => self.map(#[inline(always)] |x| -x),
-                Verb::Abs => self.map(#[inline(always)] |x| x.abs()),
-                Verb::Square => self.map(#[inline(always)] |x| x * x),
-                Verb::Sqrt => self.map(#[inline(always)] |x| x.sqrt()),
-                Verb::Sum => self.sum(self.place_of(operand)),
-                Verb::Hold => self.held = self.running,
-                Verb::Prefetch => prefetch(self.place_of(operand).cast(), size_of::<[V; VECTORS]>()),
-                Verb::Stream if IS_FULL => self.stream(self.place_of(operand)),
-                Verb::Store | Verb::Stream => self.store(self.place_of(operand)),
+            match operand {
+                Operand::Each(values) if verb == Verb::Store => self.store(self.place_in(values)),
+                Operand::Each(values) => self.take_each(verb, self.place_in(values)),
+                Operand::Number(word) => self.take_number(verb, word),
+                Operand::Held if verb == Verb::Hold => *held = self.running,
+                Operand::Held => self.apply(verb, true, #[inline(always)] |index| held[index]),
             }
+        }
+        match chain.end {
+            End::Stream(out) if IS_FULL => self.stream(self.place_in(out)),
+            End::Store(out) | End::Stream(out) => self.store(self.place_in(out)),
+            End::Sum(lanes) => self.sum(self.place_in(lanes.cast())),
         }
     }
 
     #[inline(always)]
-    fn map(&mut self, function: impl Fn(V) -> V) {
-        for vector in &mut self.running {
-            *vector = function(*vector);
-        }
-    }
-
-    /// A sum or product, which passes on the first of two NaNs as the single kernels do.
-    #[inline(always)]
-    fn commute(&mut self, operand: Operand, is_reversed: bool, function: impl Fn(V, V) -> V) {
-        if let Operand::Number(word) = operand {
-            return self.zip(Operand::Number(word), function);
-        }
-        let zeros = V::splat(self.simd, bytemuck::Zeroable::zeroed());
-        self.zip(
-            operand,
-            #[inline(always)]
-            |running, other| {
-                let (first, second) = if is_reversed { (other, running) } else { (running, other) };
-                function(first, first.is_nan().select(zeros, second))
-            },
-        );
+    #[rustfmt::skip]
+    fn take_number(&mut self, verb: Verb, word: u64) {
+        let number = V::splat(self.simd, pod_read_unaligned(&word.to_ne_bytes()[..size_of::<V::Element>()]));
+        self.apply(verb, false, #[inline(always)] |_| number);
     }
 
     #[inline(always)]
-    fn zip(&mut self, operand: Operand, function: impl Fn(V, V) -> V) {
-        match operand {
-            Operand::Number(word) | Operand::Nan(word) => {
-                let bytes = word.to_ne_bytes();
-                let single = V::splat(self.simd, pod_read_unaligned(&bytes[..size_of::<V::Element>()]));
-                for vector in &mut self.running {
-                    *vector = function(*vector, single);
-                }
-            }
-            Operand::Held => {
-                for (vector, &held) in self.running.iter_mut().zip(&self.held) {
-                    *vector = function(*vector, held);
-                }
-            }
-            Operand::Each(_) => {
-                let (mut place, mut padded) = (self.place_of(operand), self.running);
-                if !IS_FULL {
-                    // SAFETY: the link has these bytes, they fit, and any bits make a vector.
-                    unsafe {
-                        padded.as_mut_ptr().cast::<u8>().copy_from_nonoverlapping(place.cast(), self.len)
-                    };
-                    place = padded.as_mut_ptr();
-                }
-                for (index, vector) in self.running.iter_mut().enumerate() {
-                    // SAFETY: a whole block lies there.
-                    *vector = function(*vector, unsafe { place.add(index).read_unaligned() });
-                }
-            }
+    #[rustfmt::skip]
+    fn take_each(&mut self, verb: Verb, mut place: *mut V) {
+        let mut padded = self.running;
+        if !IS_FULL {
+            // SAFETY: the link has these bytes, they fit, and any bits make a vector.
+            unsafe { padded.as_mut_ptr().cast::<u8>().copy_from_nonoverlapping(place.cast(), self.len) };
+            place = padded.as_mut_ptr();
+        }
+        // SAFETY: a whole block lies there.
+        self.apply(verb, true, #[inline(always)] |index| unsafe { place.add(index).read_unaligned() });
+    }
+
+    /// The operand is fetched a vector at a time, since there are no registers for all of it.
+    #[inline(always)]
+    #[rustfmt::skip]
+    fn apply(&mut self, verb: Verb, may_be_nan: bool, operand: impl Fn(usize) -> V) {
+        match verb {
+            Verb::Load => self.zip(operand, #[inline(always)] |_, y| y),
+            Verb::Add => self.zip(operand, #[inline(always)] |x, y| x + unless_nan(x, y, may_be_nan)),
+            Verb::AddTo => self.zip(operand, #[inline(always)] |x, y| y + unless_nan(y, x, may_be_nan)),
+            Verb::Sub => self.zip(operand, #[inline(always)] |x, y| x - y),
+            Verb::SubFrom => self.zip(operand, #[inline(always)] |x, y| y - x),
+            Verb::Mul => self.zip(operand, #[inline(always)] |x, y| x * unless_nan(x, y, may_be_nan)),
+            Verb::MulInto => self.zip(operand, #[inline(always)] |x, y| y * unless_nan(y, x, may_be_nan)),
+            Verb::Div => self.zip(operand, #[inline(always)] |x, y| x / y),
+            Verb::DivInto => self.zip(operand, #[inline(always)] |x, y| y / x),
+            Verb::NanTo => self.zip(operand, #[inline(always)] |x, y| x.is_nan().select(y, x)),
+            Verb::Neg => self.zip(operand, #[inline(always)] |x, _| -x),
+            Verb::Abs => self.zip(operand, #[inline(always)] |x, _| x.abs()),
+            Verb::Square => self.zip(operand, #[inline(always)] |x, _| x * x),
+            Verb::Sqrt => self.zip(operand, #[inline(always)] |x, _| x.sqrt()),
+            Verb::Hold | Verb::Store => unreachable!("these change no value"),
+        }
+    }
+
+    #[inline(always)]
+    fn zip(&mut self, operand: impl Fn(usize) -> V, function: impl Fn(V, V) -> V) {
+        for (index, vector) in self.running.iter_mut().enumerate() {
+            *vector = function(*vector, operand(index));
         }
     }
 
@@ -314,8 +340,7 @@ impl<S: Simd, V: SimdFloat<S, Element: Pod>, const IS_FULL: bool> Block<S, V, IS
     }
 
     #[inline(always)]
-    fn place_of(&self, operand: Operand) -> *mut V {
-        let Operand::Each(values) = operand else { unreachable!("this step needs a place") };
+    fn place_in(&self, values: *mut u8) -> *mut V {
         values.wrapping_add(self.start).cast()
     }
 }

@@ -18,7 +18,7 @@ mod streaming;
 mod transpose;
 
 pub use accumulators::{Accumulator, Block, Fold, Sink, Start};
-pub use chain::{Link, Verb, WHOLE_BLOCKS, run as run_chain};
+pub use chain::{End, Link, Verb, WHOLE_BLOCKS, run as run_chain};
 pub use folds::{BAND, LANES};
 pub use moves::{copy, every_other, fill};
 pub use nonzero::{count_nonzero, write_nonzero};

@@ -3,7 +3,7 @@
 
 use bytemuck::{Pod, cast_slice, cast_slice_mut};
 use fearless_simd::prelude::*;
-use fearless_simd::{dispatch, u8x16, u8x64, u16x8, u16x32, u32x8, u32x16, u64x8};
+use fearless_simd::{dispatch, u8x16, u16x8, u32x8, u64x8};
 
 use super::streaming::{PREFETCH_DISTANCE, prefetch};
 use crate::simd;
@@ -18,15 +18,19 @@ pub fn transpose<T: Word>(matrix: &[T], columns: usize, pitch: usize, out: &mut 
     if (columns, pitch) == (3, 3) {
         return split_triples(matrix, out);
     }
-    let shape = (columns, pitch);
-    let done = dispatch!(simd::level(), simd => match size_of::<T>() {
-        1 => in_vectors::<_, u8x64<_>, u8x16<_>>(simd, cast_slice(matrix), shape, cast_slice_mut(out)),
-        2 => in_vectors::<_, u16x32<_>, u16x8<_>>(simd, cast_slice(matrix), shape, cast_slice_mut(out)),
-        4 => in_vectors::<_, u32x16<_>, u32x8<_>>(simd, cast_slice(matrix), shape, cast_slice_mut(out)),
-        8 => in_vectors::<_, u64x8<_>, u64x8<_>>(simd, cast_slice(matrix), shape, cast_slice_mut(out)),
-        _ => 0,
-    });
+    let done = dispatch!(simd::level(), simd => by_size(simd, matrix, (columns, pitch), out));
     in_bands(matrix, done, columns, pitch, out);
+}
+
+#[inline(always)]
+fn by_size<S: Simd, T: Word>(simd: S, matrix: &[T], shape: (usize, usize), out: &mut [T]) -> usize {
+    match size_of::<T>() {
+        1 => in_vectors::<S, S::u8s, u8x16<S>>(simd, cast_slice(matrix), shape, cast_slice_mut(out)),
+        2 => in_vectors::<S, S::u16s, u16x8<S>>(simd, cast_slice(matrix), shape, cast_slice_mut(out)),
+        4 => in_vectors::<S, S::u32s, u32x8<S>>(simd, cast_slice(matrix), shape, cast_slice_mut(out)),
+        8 => in_vectors::<S, S::u64s, u64x8<S>>(simd, cast_slice(matrix), shape, cast_slice_mut(out)),
+        _ => 0,
+    }
 }
 
 /// With the width known, the compiler turns the strided reads into shuffles.
@@ -50,19 +54,19 @@ fn split_triples<T: Word>(matrix: &[T], out: &mut [T]) {
     );
 }
 
-/// Turns as many of the first rows as fill vectors, of a cache `Line` or of one `Row` of a square, and gives
-/// their number.
+/// Turns as many of the first rows as fill vectors, of the `Full` width or of one `Row` of a square, and
+/// gives their number.
 #[inline(always)]
-fn in_vectors<S: Simd, Line: SimdBase<S, Element: Pod>, Row: SimdBase<S, Element = Line::Element>>(
+fn in_vectors<S: Simd, Full: SimdBase<S, Element: Pod>, Row: SimdBase<S, Element = Full::Element>>(
     simd: S,
-    matrix: &[Line::Element],
+    matrix: &[Full::Element],
     (columns, pitch): (usize, usize),
-    out: &mut [Line::Element],
+    out: &mut [Full::Element],
 ) -> usize {
     match (columns, pitch) {
-        (2, 2) => in_lines::<S, Line, 2>(simd, matrix, out),
-        (4, 4) => in_lines::<S, Line, 4>(simd, matrix, out),
-        (8, 8) => in_lines::<S, Line, 8>(simd, matrix, out),
+        (2, 2) => in_lines::<S, Full, 2>(simd, matrix, out),
+        (4, 4) => in_lines::<S, Full, 4>(simd, matrix, out),
+        (8, 8) => in_lines::<S, Full, 8>(simd, matrix, out),
         _ if Row::LEN == SIDE => in_squares::<S, Row>(simd, matrix, columns, pitch, out),
         _ => 0,
     }

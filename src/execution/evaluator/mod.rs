@@ -11,11 +11,13 @@ use smallvec::{SmallVec, smallvec};
 use super::stage::Stage;
 use super::transfer::Region;
 use super::{Action, Program, Register, Tile, View};
-use crate::kernels::{self, Link, Op, Sink, WHOLE_BLOCKS};
+use crate::kernels::{self, End, Link, Op, Sink, WHOLE_BLOCKS};
 use crate::memory::CACHE_LINE;
-use stages::End;
 
 const STRIP_BYTES: usize = 4096;
+
+/// So few stages leave room in the cache for strips of twice the length, which cost less to set up.
+const FEW_STAGES: usize = 3;
 
 /// An input up to this size is likely to be in a near cache already.
 const NEAR_BYTES: usize = 2 << 20;
@@ -73,6 +75,7 @@ pub struct Evaluator<'a> {
     streams: SmallVec<[Stream; 4]>,
     registers: SmallVec<[Register; 8]>,
     links: SmallVec<[Link; 8]>,
+    ahead: SmallVec<[*const u8; 4]>,
     /// What each input's register holds. A broadcast row is the same from tile to tile.
     gathered: SmallVec<[Option<Region<'a>>; 2]>,
 }
@@ -80,15 +83,18 @@ pub struct Evaluator<'a> {
 impl<'a> Evaluator<'a> {
     pub fn new(program: &'a Program<'a>) -> Self {
         let terms = &program.plan.terms;
+        let has_room = program.stages.len() <= FEW_STAGES && program.stages.iter().all(Stage::has_one_result);
+        let strip_bytes = if has_room { 2 * STRIP_BYTES } else { STRIP_BYTES };
         Self {
             program,
-            strip: STRIP_BYTES / program.plan.widest(),
+            strip: strip_bytes / program.plan.widest(),
             prefetches_between_stages: program.stages.len() > 1
                 && !program.stages.iter().any(Stage::is_chain),
             prefetched: 0,
             values: smallvec![Values::unused(0); terms.len()],
             streams: SmallVec::new(),
             links: SmallVec::new(),
+            ahead: SmallVec::new(),
             registers: terms.iter().map(|_| Register::default()).collect(),
             gathered: program.inputs.iter().map(|_| None).collect(),
         }
@@ -150,7 +156,12 @@ impl<'a> Evaluator<'a> {
         if let Some((last, earlier)) = stages.split_last() {
             earlier.iter().for_each(|stage| self.run(stage, len));
             match last {
-                Stage::Chain(chain) => return self.run_chain(chain, len, End::Out { out, is_streamed }),
+                Stage::Chain(chain) => {
+                    let place = out[..len * plan.dtype().size()].as_mut_ptr();
+                    let end = if is_streamed { End::Stream(place) } else { End::Store(place) };
+                    // SAFETY: `out` has room, and a store copies any input that it overlaps only in part.
+                    return unsafe { self.run_chain(chain, len, Some(end)) };
+                }
                 Stage::Kernel(term)
                     if self.writes_directly(last, is_streamed)
                         && !self.are_single(plan.terms[*term].operands()) =>
@@ -209,7 +220,8 @@ impl<'a> Evaluator<'a> {
         }
         let Some(sums) = sink.sums() else { return 0 };
         self.enter_strip(0, len);
-        self.run_chain(chain, len, End::Sums(sums));
+        // SAFETY: only a sink of doubles has sums, and these are whole blocks.
+        unsafe { self.run_chain(chain, len, Some(End::Sum(sums))) };
         len
     }
 

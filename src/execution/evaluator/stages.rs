@@ -4,15 +4,8 @@ use super::{Evaluator, Values};
 use crate::execution::Action;
 use crate::execution::program::Guard;
 use crate::execution::stage::{Chain, Stage};
-use crate::kernels::{self, LANES, Link, PREFETCH_DISTANCE, Verb};
+use crate::kernels::{self, End, Link, PREFETCH_DISTANCE, Verb};
 use crate::memory::CACHE_LINE;
-
-/// Where a chain leaves its result.
-pub enum End<'a> {
-    Register,
-    Out { out: &'a mut [u8], is_streamed: bool },
-    Sums(&'a mut [f64; LANES]),
-}
 
 impl Evaluator<'_> {
     /// Computes a stage into its register.
@@ -20,7 +13,8 @@ impl Evaluator<'_> {
     pub(super) fn run(&mut self, stage: &Stage, len: usize) {
         match stage {
             Stage::Kernel(term) => self.run_kernel(*term, len),
-            Stage::Chain(chain) => self.run_chain(chain, len, End::Register),
+            // SAFETY: it is given no end.
+            Stage::Chain(chain) => unsafe { self.run_chain(chain, len, None) },
         }
         if self.prefetches_between_stages {
             self.prefetch_share(len);
@@ -39,31 +33,25 @@ impl Evaluator<'_> {
         self.apply(number, unsafe { &mut *out });
     }
 
-    pub(super) fn run_chain(&mut self, chain: &Chain, len: usize, end: End) {
-        let dtype = self.program.plan.terms[chain.last].dtype;
-        self.links.clear();
-        if chain.prefetches {
-            for stream in self.streams.iter().filter(|stream| stream.is_distant) {
-                let ahead = self.values[stream.term].start.wrapping_add(PREFETCH_DISTANCE);
-                self.links.push(Link::with_each(Verb::Prefetch, ahead.cast_mut()));
-            }
+    /// Leaves the result at `end`, or else in its register.
+    ///
+    /// # Safety
+    /// The `end` is as [`kernels::run_chain`] needs it for `len` elements, and is an input or apart from all.
+    pub(super) unsafe fn run_chain(&mut self, chain: &Chain, len: usize, end: Option<End>) {
+        self.ahead.clear();
+        for stream in self.streams.iter().filter(|stream| chain.prefetches && stream.is_distant) {
+            self.ahead.push(self.values[stream.term].start.wrapping_add(PREFETCH_DISTANCE));
         }
+        self.links.clear();
         for &(verb, term) in &chain.steps {
             let link = term.map_or(Link::new(verb), |term| self.link(verb, term, len));
             self.links.push(link);
         }
-        let end = match end {
-            End::Out { out, is_streamed } => {
-                let verb = if is_streamed { Verb::Stream } else { Verb::Store };
-                Link::with_each(verb, out[..len * dtype.size()].as_mut_ptr())
-            }
-            End::Sums(sums) => Link::with_each(Verb::Sum, sums.as_mut_ptr().cast()),
-            End::Register => Link::with_each(Verb::Store, self.claim_register(chain.last, len).cast()),
-        };
-        self.links.push(end);
+        let end = end.unwrap_or_else(|| End::Store(self.claim_register(chain.last, len).cast()));
+        let dtype = self.program.plan.terms[chain.last].dtype;
         // SAFETY: all these terms have the chain's type and `len` values, so a register that passes from one
-        // to another does not move. Only registers and the end are written, which is an input or apart.
-        unsafe { kernels::run_chain(dtype, &self.links, len) };
+        // to another does not move. Only registers and the end are written.
+        unsafe { kernels::run_chain(dtype, &self.ahead, &self.links, end, len) };
     }
 
     #[inline]
