@@ -12,6 +12,12 @@ class EdgeValuesTest < RumoTest
     end
   end
 
+  def test_long_sums_of_narrow_extremes_do_not_wrap
+    each_type([Rumo::Int8, Rumo::UInt8, Rumo::Int16, Rumo::UInt16]) do |type|
+      [type::MIN, type::MAX].each { |value| assert_equal 300_001 * value, type.new(300_001).fill(value).sum }
+    end
+  end
+
   def test_random_half_floats_stay_below_their_bound
     each_type([Rumo::HFloat, Rumo::BFloat]) do |type|
       assert_operator type.new(50_000).rand.max, :<, 1

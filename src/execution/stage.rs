@@ -92,7 +92,10 @@ impl Forge<'_> {
                 Some((verb, operand)) => self.push(verb, operand),
                 None => {
                     self.push(Verb::Load, Some(operands[0]));
-                    self.push(verb, operands.get(1).copied());
+                    self.running = Some(operands[0]);
+                    let (verb, operand) =
+                        self.continuation(verb, operands).unwrap_or((verb, Some(operands[0])));
+                    self.push(verb, operand);
                 }
             }
             self.running = Some(term);

@@ -13,7 +13,7 @@ pub const LANES: usize = 32;
 /// How many rows are folded into their columns at once, which spares the states most trips to memory.
 pub const BAND: usize = 4;
 
-pub trait Rule: Send + 'static {
+pub trait Rule: Sized + Send + 'static {
     type Value: Pod;
     type State: Pod + Send;
 
@@ -35,6 +35,12 @@ pub trait Rule: Send + 'static {
         Self::combine(earlier, later)
     }
 
+    /// The fold of values one after another, or in any order if it [`Self::IS_EXACT`].
+    #[inline(always)]
+    fn fold(start: Self::State, values: &[Self::Value]) -> Self::State {
+        one_by_one::<Self>(start, values.iter().copied())
+    }
+
     /// The lanes of a run as plain doubles, if adding doubles to them is all that the rule does.
     fn as_sums(_lanes: &mut [Self::State; LANES]) -> Option<&mut [f64; LANES]> {
         None
@@ -44,6 +50,11 @@ pub trait Rule: Send + 'static {
     fn fold_products(_left: &[Self::Value], _right: &[Self::Value]) -> Option<Self::State> {
         None
     }
+}
+
+#[inline(always)]
+pub fn one_by_one<R: Rule>(start: R::State, values: impl Iterator<Item = R::Value>) -> R::State {
+    values.fold(start, |total, value| R::combine(total, R::lift(value)))
 }
 
 /// A fold of one contiguous run, which may come in pieces. The order of steps depends only on its length.
@@ -66,17 +77,12 @@ impl<R: Rule> Run<R> {
             groups.len(),
             #[inline(always)]
             |group, lane| groups[group][lane],
-            rest.iter().copied(),
         );
+        self.rest = R::fold(self.rest, rest);
     }
 
     #[inline(always)]
-    fn take_groups(
-        &mut self,
-        groups: usize,
-        value_at: impl Fn(usize, usize) -> R::Value + Copy,
-        rest: impl Iterator<Item = R::Value>,
-    ) {
+    fn take_groups(&mut self, groups: usize, value_at: impl Fn(usize, usize) -> R::Value + Copy) {
         let mut taken = 0;
         while taken < groups && !self.is_settled() {
             self.sweep(taken..taken + 1, value_at, R::combine);
@@ -85,7 +91,6 @@ impl<R: Rule> Run<R> {
         if taken < groups {
             self.sweep(taken..groups, value_at, R::combine_settled);
         }
-        self.rest = rest.fold(self.rest, |total, value| R::combine(total, R::lift(value)));
     }
 
     #[inline(always)]
@@ -234,8 +239,8 @@ pub fn fold_pairs<R: Rule>(
                 lefts.len().min(rights.len()),
                 #[inline(always)]
                 |group, lane| pair(lefts[group][lane], rights[group][lane]),
-                rest,
             );
+            run.rest = one_by_one::<R>(run.rest, rest);
             run.total()
         },
     )

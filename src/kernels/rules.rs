@@ -5,7 +5,7 @@ use std::ops::{Add, Mul};
 
 use num_complex::Complex64;
 
-use super::folds::{LANES, Rule, fold_pairs};
+use super::folds::{LANES, Rule, fold_pairs, one_by_one};
 use crate::types::{DType, Element, Kind, Scalar};
 
 /// A type that sums and products are kept in. Integers wrap around.
@@ -75,6 +75,20 @@ impl<T: Element, S: Total, const PRODUCT: bool> Rule for Arithmetic<T, S, PRODUC
     #[inline(always)]
     fn combine(earlier: S, later: S) -> S {
         if PRODUCT { earlier.times(later) } else { earlier.plus(later) }
+    }
+
+    /// Narrow integers are added in 32 bits for as long as that is safe, which fits twice as many in a vector.
+    #[inline(always)]
+    fn fold(start: S, values: &[T]) -> S {
+        if const { PRODUCT || !Self::IS_EXACT || size_of::<T>() > 2 } {
+            return one_by_one::<Self>(start, values.iter().copied());
+        }
+        let mut total = start;
+        for part in values.chunks(1 << 15) {
+            let sum: i32 = part.iter().map(|value| i32::from_scalar(value.to_scalar())).sum();
+            total = total.plus(S::from_scalar(sum.to_scalar()));
+        }
+        total
     }
 
     fn as_sums(lanes: &mut [S; LANES]) -> Option<&mut [f64; LANES]> {
