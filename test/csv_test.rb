@@ -18,8 +18,17 @@ class CsvTest < RumoTest
     assert_equal [[1234.5]], parse("1.234,5", separator: ";", decimal: ",", thousands: ".").to_a
     assert_equal [[3.0]], parse("1\n2\n3\n", skip_rows: 1, header: true).to_a
     assert_equal [[2.0, 1.0]], parse("name,a,b\nx,1,2\n", columns: [-1, :a]).to_a
-    assert_equal [[1.0, 2.0]], parse("x,1,2\n", columns: 1..2).to_a
     assert_array Rumo::DFloat, [[1, NAN, NAN]], parse("1,-999,gone\n", missing: [-999, "gone"])
+  end
+
+  def test_a_range_of_columns_is_read_as_a_subscript_is
+    { 1..2 => [1, 2], (1..) => [1, 2, 3], 1..-1 => [1, 2, 3], 1...-1 => [1, 2], (1..).step(2) => [1, 3],
+      [-1, 1..2] => [3, 1, 2] }.each do |columns, row|
+      assert_equal [row], parse("x,1,2,3\n", columns:).to_a
+    end
+    [1..(10**12), 2...2, (4..)].each do |columns|
+      assert_complaint(/columns: has the range .* 4 columns/) { parse("x,1,2,3\n", columns:) }
+    end
   end
 
   def test_every_real_type_comes_back_exactly

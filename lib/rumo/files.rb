@@ -33,10 +33,15 @@ module Rumo
     def load_csv(source, columns: nil, missing: nil, **options)
       text = Streams.reading(source, &:read)
       text = text.encode(Encoding::UTF_8) unless text.encoding.ascii_compatible?
-      read_csv(text, columns: columns && Array(columns), missing: Array(missing).map(&:to_s), **options)
+      read_csv(text, columns: columns && column_list(columns), missing: Array(missing).map(&:to_s), **options)
     end
 
     private
+
+    # A range may count from the end, so it is kept whole until the table's width is known.
+    def column_list(columns)
+      columns.is_a?(Range) || columns.is_a?(Enumerator::ArithmeticSequence) ? [columns] : Array(columns)
+    end
 
     def save_archive(target, arrays, compress:)
       raise TypeError, "give each array a name, as in save_npz(path, x: array)" unless arrays.is_a?(Hash)

@@ -2,14 +2,13 @@
 
 mod lists;
 mod masks;
-mod range;
 
 pub use lists::{at_flat_positions, at_points, positions_of};
 pub use masks::{masked, nonzero};
-pub use range::{Range, Steps};
 
 use crate::array::Array;
 use crate::error::{Error, Result};
+use crate::layout::range::{Range, Steps};
 use crate::layout::{Axis, AxisSet, Layout, OffsetList, Parts, Shape, resolve_index};
 use crate::types::DType;
 

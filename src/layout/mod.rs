@@ -3,6 +3,7 @@
 mod axes;
 mod list;
 mod offsets;
+pub mod range;
 mod rearrange;
 mod recent;
 mod shape;

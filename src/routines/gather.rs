@@ -9,7 +9,8 @@ use super::offsets::{self, Term};
 use crate::array::Array;
 use crate::error::{Error, Result};
 use crate::fill;
-use crate::indexing::{self, Range, Steps, Subscript};
+use crate::indexing::{self, Subscript};
+use crate::layout::range::{Range, Steps};
 use crate::layout::{Axis, Layout, OffsetList, Shape, checked_size, resolve_index};
 use crate::types::{DType, Scalar};
 

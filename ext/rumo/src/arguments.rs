@@ -2,7 +2,7 @@
 
 use magnus::{RArray, Value, prelude::*};
 use rumo_core::error::Error as Core;
-use rumo_core::indexing::Range;
+use rumo_core::layout::range::Range;
 use rumo_core::layout::{AxisSet, MAX_DIMENSIONS, Shape, resolve_axis};
 
 use crate::call::Call;

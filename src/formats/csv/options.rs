@@ -2,6 +2,7 @@
 
 use crate::error::Result;
 use crate::formats::{excerpt, refuse};
+use crate::layout::range::Range;
 
 /// Whatever is left at its default is worked out from the file.
 #[derive(Clone, Debug, Default)]
@@ -27,6 +28,8 @@ pub struct ReadOptions {
 pub enum Column {
     /// Counted from zero, or from the end if negative.
     Index(isize),
+    /// Several, as a subscript names them.
+    Range(Range),
     /// As spelled in the header.
     Name(String),
 }

@@ -7,6 +7,7 @@ use super::preamble::{self, is_header_of};
 use super::syntax::{Record, Records};
 use crate::error::Result;
 use crate::formats::{excerpt, refuse};
+use crate::layout::range::{Range, Steps};
 
 pub(super) struct Outline<'a> {
     /// Every one of these records becomes a row or an error.
@@ -104,16 +105,24 @@ fn header_names(header: Record, width: usize) -> Vec<String> {
 
 fn select(columns: &[Column], header: Option<Record>, width: usize) -> Result<Vec<(usize, usize)>> {
     let names = header.map(|header| header_names(header, width)).unwrap_or_default();
-    let mut selection = Vec::new();
-    for (place, column) in columns.iter().enumerate() {
-        let index = match column {
-            Column::Index(index) => resolve_index(*index, width)?,
-            Column::Name(name) => resolve_name(name, &names)?,
-        };
-        selection.push((index, place));
+    let mut indices = Vec::new();
+    for column in columns {
+        match column {
+            Column::Index(index) => indices.push(resolve_index(*index, width)?),
+            Column::Range(range) => indices.extend(resolve_range(range, width)?.indices()),
+            Column::Name(name) => indices.push(resolve_name(name, &names)?),
+        }
     }
+    let mut selection: Vec<_> = indices.into_iter().zip(0..).collect();
     selection.sort_unstable();
     Ok(selection)
+}
+
+fn resolve_range(range: &Range, width: usize) -> Result<Steps> {
+    match range.within(width) {
+        Ok(steps) if steps.count > 0 => Ok(steps),
+        _ => refuse(format!("columns: has the range {range}, but the table has {width} columns")),
+    }
 }
 
 fn resolve_index(index: isize, width: usize) -> Result<usize> {

@@ -2,8 +2,9 @@
 
 use magnus::{RArray, Symbol, Value, prelude::*};
 use rumo_core::array::Array;
-use rumo_core::indexing::{self, Destination, Range, Subscript};
+use rumo_core::indexing::{self, Destination, Subscript};
 use rumo_core::layout::AxisSet;
+use rumo_core::layout::range::Range;
 use rumo_core::types::DType;
 use smallvec::SmallVec;
 

@@ -139,6 +139,9 @@ fn has_header(given: Value) -> Result<bool> {
 }
 
 fn column(given: Value) -> Result<Column> {
+    if let Some(range) = arguments::range(given)? {
+        return Ok(Column::Range(range));
+    }
     match values::fixnum(given) {
         Some(index) => Ok(Column::Index(index as isize)),
         None => text(given).map(Column::Name),
