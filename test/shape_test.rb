@@ -67,6 +67,15 @@ class ShapeTest < RumoTest
     assert_equal [true, false], [matrix.row_major?, matrix.column_major?]
   end
 
+  def test_results_do_not_inherit_the_strides_of_axes_of_length_one
+    matrix = Rumo::DFloat.new(3, 3).seq
+    [matrix[0..0, true].transpose, matrix[0..0, 0..1], matrix[0..0, 0..0], matrix.flatten[0..2, :new]].each do |part|
+      [part.dup, part + 1, part * part, -part, part.gt(1), Rumo::Int64.cast(part)].each do |result|
+        assert_predicate result.view, :contiguous?
+      end
+    end
+  end
+
   def test_refusals
     matrix = Rumo::DFloat.new(2, 3).seq
 

@@ -70,11 +70,12 @@ impl Array {
     /// Like [`Self::from_buffer`], for a result that has the shape of `model`.
     #[inline(always)]
     pub(crate) fn shaped_like(model: &Self, dtype: DType, buffer: Buffer) -> Result<Self> {
-        if model.layout.contiguous_bytes(dtype.size()) != Some(0..buffer.len()) {
+        let (layout, item) = (&model.layout, dtype.size());
+        if layout.offset() != 0 || !layout.is_ladder(item) || layout.size() * item != buffer.len() {
             return Self::from_buffer(dtype, model.shape(), buffer);
         }
         let storage = Storage::new(buffer.len(), Content::Ready(Arc::new(buffer)));
-        Ok(Self { dtype, layout: model.layout.clone(), storage })
+        Ok(Self { dtype, layout: layout.clone(), storage })
     }
 
     pub fn from_elements<T: Element>(shape: &[usize], elements: Scratch<T>) -> Result<Self> {

@@ -203,6 +203,17 @@ impl Layout {
         self.flat_stride(item) == Some(item as isize)
     }
 
+    /// Whether the strides are those of a new array, also on axes of length one, where any would serve.
+    #[inline(always)]
+    pub fn is_ladder(&self, item: usize) -> bool {
+        let mut expected = item as isize;
+        self.dimensions().rev().all(|(len, axis)| {
+            let fits = axis.stride() == Some(expected);
+            expected = expected.saturating_mul(len.max(1) as isize);
+            fits
+        })
+    }
+
     /// The bytes that the elements take, if they lie aligned and side by side in row-major order.
     #[inline(always)]
     pub fn contiguous_bytes(&self, item: usize) -> Option<Range<usize>> {

@@ -46,7 +46,11 @@ class Program
   def pick(list) = list.sample(random: @random)
   def variable = pick(@variables)
   def scalar = pick([0, 1, 2, 2, -3, 0.5, -1.25])
-  def set(array) = (@variables[@random.rand(VARIABLES)] = array).shape
+
+  def set(array)
+    @variables[@random.rand(VARIABLES)] = array
+    [array.shape, array.view.contiguous?]
+  end
 
   # A processor passes on the sign and payload of whichever NaN it is given first, so all NaNs count as one.
   def bits(value)

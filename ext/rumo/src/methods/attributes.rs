@@ -41,13 +41,7 @@ pub fn element_byte_size(call: &Call) -> Result<Value> {
 pub fn is_contiguous(call: &Call) -> Result<Value> {
     let this = call.this()?;
     let array = this.array();
-    let mut expected = array.dtype().size() as isize;
-    let is_ladder = array.layout().dimensions().rev().all(|(len, axis)| {
-        let fits = axis.stride() == Some(expected);
-        expected = expected.saturating_mul(len.max(1) as isize);
-        fits
-    });
-    Ok(values::boolean(!this.is_view() || is_ladder))
+    Ok(values::boolean(!this.is_view() || array.layout().is_ladder(array.dtype().size())))
 }
 
 /// As in Numo, only a view is ever in column-major order.
