@@ -11,7 +11,7 @@ class CallbackTest < SafetyTestCase
       @action = action
     end
 
-    %i[to_int to_i + * abs].each { |name| define_method(name) { |*| @action.call.then { 1 } } }
+    %i[to_int to_i + - * abs].each { |name| define_method(name) { |*| @action.call.then { 1 } } }
     def coerce(other) = [other, to_int]
     def to_f = Float(to_int)
     def inspect = to_int.to_s
@@ -40,6 +40,25 @@ class CallbackTest < SafetyTestCase
         assert_throws(:out) { call.call(array, Hook.new { throw :out }) }
         assert_cells [*0..5], array
       end
+    end
+  end
+
+  def test_a_throw_is_never_swallowed
+    array = Rumo::DFloat.ones(3)
+    [->(hook) { array.sum(axis: hook) }, ->(hook) { Rumo::NMath.derivative(hook, 1) },
+     ->(hook) { array.searchsorted(1, side: hook) }, ->(hook) { array[[hook].each] },
+     ->(hook) { array.marshal_load([hook, [1], 0, ""]) }, ->(hook) { array.sum(hook => 1) },
+     ->(hook) { Rumo::UInt8.from_binary("a", [hook]) }].each do |call|
+      assert_throws(:out) { call.call(Hook.new { throw :out }) }
+    end
+  end
+
+  def test_a_throw_from_any_conversion_of_a_bound_gets_out
+    conversions = 0
+    Rumo::Int32.linspace(0, Hook.new { conversions += 1 }, 3)
+
+    conversions.times do |spared|
+      assert_throws(:out) { Rumo::Int32.linspace(0, Hook.new { throw :out if (spared -= 1).negative? }, 3) }
     end
   end
 

@@ -65,7 +65,9 @@ fn add_axes(axes: AxisSet, given: Value, ndim: usize) -> Result<AxisSet> {
         Some(axis) => Ok(axes.with(resolve_axis(axis, ndim)?)),
         None => match range(given)? {
             Some(range) => Ok(range.within(ndim)?.indices().fold(axes, AxisSet::with)),
-            None => Err(Error::fault(Fault::Dimension, format!("{} is not an axis", given.inspect()))),
+            None => {
+                Err(Error::fault(Fault::Dimension, format!("{} is not an axis", values::inspect(given)?)))
+            }
         },
     };
     match RArray::from_value(given) {
@@ -80,7 +82,7 @@ pub fn range(given: Value) -> Result<Option<Range>> {
     if !sequence.step.is_kind_of(ruby().class_integer()) {
         return Err(Error::argument(format!(
             "the step of a range must be an Integer, not {}",
-            sequence.step.inspect()
+            values::inspect(sequence.step)?
         )));
     }
     let bound = |bound: Value| (!bound.is_nil()).then(|| integer(bound)).transpose();

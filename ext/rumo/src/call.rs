@@ -72,8 +72,8 @@ impl Call<'_> {
         }
         let is_unknown =
             |key: &Value| !symbols.iter().any(|&symbol| values::is_same(ruby().get_inner(symbol), *key));
-        let unknown: Vec<_> =
-            values::entries(hash.funcall("keys", ())?).filter(is_unknown).map(Value::inspect).collect();
+        let unknown = values::entries(hash.funcall("keys", ())?).filter(is_unknown);
+        let unknown = unknown.map(values::inspect).collect::<Result<Vec<_>>>()?;
         Err(Error::argument(format!("unknown keyword: {}", unknown.join(", "))))
     }
 

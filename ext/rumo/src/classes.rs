@@ -178,8 +178,8 @@ pub fn type_of(class: RClass) -> Option<DType> {
 }
 
 fn record_type(class: RClass) -> Option<DType> {
-    let bytes = class.is_inherited(record()).then(|| class.const_get("ELEMENT_BYTE_SIZE").ok())??;
-    Some(DType::Record(bytes))
+    let bytes = class.is_inherited(record()).then(|| values::constant(class, c"ELEMENT_BYTE_SIZE"))??;
+    Some(DType::Record(values::fixnum(bytes)?.try_into().ok()?))
 }
 
 /// The type of a class that must have one.

@@ -11,6 +11,9 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// An exception on its way to Ruby, or the tag of a `throw` or `break` as an Integer. Being one word, it
 /// lets every result travel in registers.
+///
+/// One that came from Ruby code must be passed on, never dropped: Ruby would keep the state of the `throw` or
+/// `Thread#kill`, and crash on it at a later exception.
 pub struct Error(Value);
 
 pub enum Exit {
@@ -63,12 +66,11 @@ impl Error {
     }
 
     fn from_io(error: &std::io::Error) -> Self {
-        let ruby = ruby();
-        let errno = error.raw_os_error().map(|code| ruby.exception_system_call_error().new_instance((code,)));
-        match errno {
-            Some(Ok(exception)) => Self(exception.as_value()),
-            _ => Self::standard(Ruby::exception_io_error, error.to_string()),
-        }
+        let Some(code) = error.raw_os_error() else {
+            return Self::standard(Ruby::exception_io_error, error.to_string());
+        };
+        let exception = ruby().exception_system_call_error().new_instance((code,));
+        exception.map_or_else(Self::from, |exception| Self(exception.as_value()))
     }
 }
 

@@ -59,11 +59,19 @@ class Monkey
     receiver = receiver_at(@values.pick(target.places))
     arguments, keywords = arguments_for(@values.pick(target.overloads))
     block = proc { @values.chance?(8) ? @values.meddle : 1 } if @values.chance?(2)
-    catch(:meddling) { use(receiver.public_send(target.name, *arguments, **keywords, &block)) }
+    catching { use(receiver.public_send(target.name, *arguments, **keywords, &block)) }
   rescue Stuck, StandardError, NotImplementedError, NoMemoryError, SystemStackError => e
     return unless fault?(e)
 
     @faults["#{target.name}: #{e.message}"] ||= "call #{@calls}: #{describe([receiver, arguments, keywords])}"
+  end
+
+  # A throw must end the call at once, so it is the only one and it arrives here.
+  def catching
+    before = @values.throws
+    arrivals = catch(:meddling) { yield.then { 0 } }
+  ensure
+    raise "internal error: a throw was swallowed" if @values.throws - before != arrivals.to_i
   end
 
   def fault?(error)

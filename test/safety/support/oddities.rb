@@ -45,8 +45,11 @@ class Oddities
     def inspect = "meddler"
   end
 
+  attr_reader :throws
+
   def initialize(random)
     @random = random
+    @throws = 0
     @arrays = TYPES.to_h { |type| [type, Array.new(8)] }
     @meddler = Meddler.new(self)
   end
@@ -75,7 +78,7 @@ class Oddities
   def meddle
     case @random.rand(8)
     when 0 then raise IOError, "meddling"
-    when 1 then throw :meddling
+    when 1 then leave
     when 2 then latest.free
     when 3 then latest.send(:initialize, pick(SHAPES))
     when 4 then latest.reshape!(true)
@@ -89,6 +92,11 @@ class Oddities
   private
 
   attr_reader :meddler
+
+  def leave
+    @throws += 1
+    throw :meddling, 1
+  end
 
   def latest = @latest || array
   def integer = chance?(40) ? extreme : @random.rand(-2..4)

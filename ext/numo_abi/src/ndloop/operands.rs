@@ -73,7 +73,7 @@ impl Operands {
         if sym_option.is(setting.as_raw()) {
             self.option = given;
         } else if !sym_init.is(setting.as_raw()) && !sym_loop_opt.is(setting.as_raw()) {
-            return Err(unsupported(&format!("an ndloop with a {} argument", setting.inspect())));
+            return Err(unsupported(&format!("an ndloop with a :{} argument", setting.name()?)));
         }
         Ok(())
     }
@@ -135,7 +135,8 @@ fn output_class(
     if is_array_class(class) {
         Ok(class)
     } else {
-        Err(unsupported(&format!("an ndloop with a result of type {}", class.inspect())))
+        let shown: String = class.funcall("inspect", ())?;
+        Err(unsupported(&format!("an ndloop with a result of type {shown}")))
     }
 }
 

@@ -307,12 +307,15 @@ impl NArray {
     }
 
     #[inline]
-    fn check_writable(&self) -> Result<()> {
+    pub fn is_writable(&self) -> bool {
         let wrapper = self.wrapper();
-        if wrapper.is_read_only || (!wrapper.base.is_nil() && wrapper.base.is_frozen()) {
-            return Err(frozen());
-        }
-        self.check_not_frozen()
+        let has_frozen_base = !wrapper.base.is_nil() && wrapper.base.is_frozen();
+        !(wrapper.is_read_only || has_frozen_base || self.object.is_frozen())
+    }
+
+    #[inline]
+    fn check_writable(&self) -> Result<()> {
+        if self.is_writable() { Ok(()) } else { Err(frozen()) }
     }
 
     #[inline]

@@ -1,6 +1,6 @@
 //! Ruby values: the quick paths, and the calls that magnus does not wrap.
 
-use std::ffi::{c_int, c_long};
+use std::ffi::{CStr, c_int, c_long};
 
 use magnus::rb_sys::{AsRawValue, FromRawValue, protect};
 use magnus::value::ReprValue;
@@ -99,6 +99,24 @@ pub fn class_of(given: Value) -> RClass {
 
 pub fn class_name(given: Value) -> String {
     name_of(class_of(given))
+}
+
+/// How a message shows a value. Unlike magnus's, this passes on what `inspect` raises or throws.
+pub fn inspect(given: Value) -> Result<String> {
+    if !given.respond_to("inspect", true)? {
+        return Ok(class_name(given));
+    }
+    // SAFETY: it accepts any value, and what it raises is caught.
+    let text = RString::try_convert(protected(|| unsafe { rb_sys::rb_inspect(given.as_raw()) })?)?;
+    Ok(with_bytes(text, |bytes| String::from_utf8_lossy(bytes).into_owned()))
+}
+
+/// A constant of a class or its ancestors, without a call to `const_missing`.
+pub fn constant(class: RClass, name: &CStr) -> Option<Value> {
+    // SAFETY: the name ends in a NUL, and neither function can raise.
+    let is_defined =
+        unsafe { rb_sys::rb_const_defined(class.as_raw(), rb_sys::rb_intern(name.as_ptr())) != 0 };
+    is_defined.then(|| class.const_get(&*name.to_string_lossy()).ok())?
 }
 
 pub fn name_of(class: RClass) -> String {

@@ -44,10 +44,10 @@ pub fn from_binary(call: &Call) -> Result<Value> {
     let (dtype, string) = (call.class_type()?, string(call.arguments[0])?);
     let shape = match call.arguments.get(1) {
         Some(&shape) if RArray::from_value(shape).is_some() || values::fixnum(shape).is_some() => {
-            let shape = arguments::shape(&[shape]).ok().filter(|shape| checked_size(shape).is_ok());
-            shape.ok_or_else(|| {
-                Error::argument("the shape must be of non-negative integers that the string can fill")
-            })?
+            let shape = arguments::shape(&[shape])?;
+            checked_size(&shape)
+                .map_err(|_| Error::argument("the shape is larger than any string can fill"))?;
+            shape
         }
         Some(_) => return Err(Error::argument("the second argument must be a size or a shape")),
         None => match bytes::packed_size(dtype, string.len()) {
@@ -94,7 +94,7 @@ pub fn marshal_load(call: &Call) -> Result<Value> {
     if values::fixnum(version) != Some(MARSHAL_VERSION) {
         return Err(Error::argument(format!(
             "NArray marshal version {} is not supported (only version 1)",
-            version.inspect()
+            values::inspect(version)?
         )));
     }
     if RArray::from_value(shape).is_none() {

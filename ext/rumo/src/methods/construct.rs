@@ -1,9 +1,9 @@
 //! Making arrays.
 
-use magnus::{RArray, Value, prelude::*};
+use magnus::{Integer, RArray, Value, prelude::*};
 use rumo_core::array::Array;
 use rumo_core::layout::Shape;
-use rumo_core::types::{DType, Kind, Scalar};
+use rumo_core::types::{DType, Kind};
 
 use super::attributes::shape_list;
 use crate::call::Call;
@@ -121,11 +121,8 @@ pub fn linspace(call: &Call) -> Result<Value> {
 
 /// The step between integers, if it is one itself.
 fn whole_step(first: Value, last: Value, count: usize) -> Option<i128> {
-    let (Ok(Some(Scalar::Int(first))), Ok(Some(Scalar::Int(last)))) =
-        (numbers::to_scalar(first), numbers::to_scalar(last))
-    else {
-        return None;
-    };
+    let whole = |given| Integer::from_value(given)?.to_i128().ok();
+    let (first, last) = (whole(first)?, whole(last)?);
     let (distance, gaps) = (last.checked_sub(first)?, count as i128 - 1);
     (gaps > 0 && distance % gaps == 0).then(|| distance / gaps)
 }

@@ -218,7 +218,7 @@ fn parse_other(given: Value) -> Result<Subscript> {
         return Ok(Subscript::Range(range));
     }
     if given.is_kind_of(ruby().class_enumerator())
-        && let Some(range) = enumerated_range(&given.inspect())
+        && let Some(range) = enumerated_range(&values::inspect(given)?)
     {
         return Ok(Subscript::Range(range));
     }

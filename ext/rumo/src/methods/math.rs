@@ -1,6 +1,6 @@
 //! `NMath`, which picks a type for its arguments, and the `Math` module of each type.
 
-use magnus::{Symbol, Value, prelude::*};
+use magnus::{Symbol, Value};
 use rumo_core::array::Operand;
 use rumo_core::kernels::Op;
 use rumo_core::math::Function;
@@ -32,7 +32,7 @@ pub fn derivative(call: &Call) -> Result<Value> {
     let Some(function) = name.and_then(|name| Function::from_name(&name)) else {
         return Err(Error::argument(format!(
             "{} is not a one-argument function of NMath",
-            call.arguments[0].inspect()
+            values::inspect(call.arguments[0])?
         )));
     };
     compute(call, Op::Derivative(function), &call.arguments[1..])

@@ -130,10 +130,10 @@ pub fn searchsorted(call: &Call) -> Result<Value> {
 }
 
 fn side(given: Value) -> Result<Side> {
-    match given.to_string().as_str() {
+    match given.funcall::<_, _, String>("to_s", ())?.as_str() {
         "left" => Ok(Side::Left),
         "right" => Ok(Side::Right),
-        _ => Err(Error::argument(format!("side: must be :left or :right, not {}", given.inspect()))),
+        _ => Err(Error::argument(format!("side: must be :left or :right, not {}", values::inspect(given)?))),
     }
 }
 

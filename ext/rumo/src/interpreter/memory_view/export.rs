@@ -66,7 +66,7 @@ impl Loan {
         let array = object.array();
         let Some(description) = Description::of(&array) else { return Ok(None) };
         // A consumer could put any byte into a `Bit`, whose kernels rely on 0 and 1.
-        let is_read_only = object.writable().is_err() || array.dtype() == DType::Bit;
+        let is_read_only = !object.is_writable() || array.dtype() == DType::Bit;
         if (is_read_only && asks_for(flags, RUBY_MEMORY_VIEW_WRITABLE)) || !has_order(&array, flags)? {
             return Ok(None);
         }

@@ -125,17 +125,20 @@ fn separator(call: &Call) -> Result<Option<Separator>> {
 
 fn mark(call: &Call, keyword: &str) -> Result<Option<char>> {
     let Some(given) = call.keyword(keyword) else { return Ok(None) };
-    let not_one = |_| Error::argument(format!("{keyword}: must be one character, not {}", given.inspect()));
-    text(given)?.parse().map(Some).map_err(not_one)
+    match text(given)?.parse() {
+        Ok(mark) => Ok(Some(mark)),
+        Err(_) => {
+            Err(Error::argument(format!("{keyword}: must be one character, not {}", values::inspect(given)?)))
+        }
+    }
 }
 
 fn has_header(given: Value) -> Result<bool> {
-    values::as_boolean(given).ok_or_else(|| {
-        Error::argument(format!(
-            "header: must be true or false, not {}; skip_rows: takes a count",
-            given.inspect()
-        ))
-    })
+    if let Some(truth) = values::as_boolean(given) {
+        return Ok(truth);
+    }
+    let shown = values::inspect(given)?;
+    Err(Error::argument(format!("header: must be true or false, not {shown}; skip_rows: takes a count")))
 }
 
 fn column(given: Value) -> Result<Column> {
