@@ -2,6 +2,7 @@
 
 require "tmpdir"
 require_relative "support/safety_test_case"
+require_relative "support/modest_numbers"
 require_relative "support/monkey"
 
 # No call crashes, hangs or panics, whatever it is given.
@@ -14,6 +15,7 @@ class MonkeyTest < SafetyTestCase
       isolated(patience: PATIENCE + (CALLS / 1000)) do
         monkey = Monkey.new(SEED)
         $VERBOSE = nil
+        ModestNumbers.install
         limit_growth_to 512 * MEGABYTE
         Process.setrlimit(:FSIZE, 256 * MEGABYTE)
         Dir.chdir(folder) { monkey.run(CALLS) }

@@ -1,6 +1,6 @@
 //! Raw bytes, byte order and Marshal.
 
-use magnus::{RArray, RString, Value, prelude::*};
+use magnus::{RArray, RBignum, RString, Value, prelude::*};
 use rumo_core::array::Array;
 use rumo_core::bytes;
 use rumo_core::elementwise;
@@ -40,14 +40,22 @@ fn string(given: Value) -> Result<RString> {
         .ok_or_else(|| Error::wrong_type(format!("expected a String, not {}", values::class_name(given))))
 }
 
+/// As in Numo, lengths that no string could fill are an ArgumentError, however large they are.
+fn stated_shape(given: Value) -> Result<Shape> {
+    let too_large = || Error::argument("the shape is larger than any string can fill");
+    let is_bignum = |length| RBignum::from_value(length).is_some();
+    if RArray::from_value(given).is_some_and(|lengths| values::entries(lengths).any(is_bignum)) {
+        return Err(too_large());
+    }
+    let shape = arguments::shape(&[given])?;
+    if checked_size(&shape).is_ok() { Ok(shape) } else { Err(too_large()) }
+}
+
 pub fn from_binary(call: &Call) -> Result<Value> {
     let (dtype, string) = (call.class_type()?, string(call.arguments[0])?);
     let shape = match call.arguments.get(1) {
         Some(&shape) if RArray::from_value(shape).is_some() || values::fixnum(shape).is_some() => {
-            let shape = arguments::shape(&[shape])?;
-            checked_size(&shape)
-                .map_err(|_| Error::argument("the shape is larger than any string can fill"))?;
-            shape
+            stated_shape(shape)?
         }
         Some(_) => return Err(Error::argument("the second argument must be a size or a shape")),
         None => match bytes::packed_size(dtype, string.len()) {
