@@ -79,6 +79,8 @@ class SerializationTest < RumoTest
 
   def test_too_few_bytes_are_refused
     assert_refusals ArgumentError => [-> { Rumo::DFloat.from_binary("abc", [9]) },
+                                      -> { Rumo::DFloat.from_binary("abc", [2**60, 4]) },
+                                      -> { Rumo::DFloat.from_binary("abc", [2**63]) },
                                       -> { Rumo::DFloat.new(2).store_binary("abc") },
                                       -> { Rumo::DFloat.allocate.marshal_load([1, [9], 0, "abc"]) }]
   end

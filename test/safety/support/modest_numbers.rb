@@ -15,6 +15,7 @@ module ModestNumbers
     Module.new do
       names.each do |name|
         define_method(name) do |amount|
+          amount = Integer.try_convert(amount) || amount unless name == :**
           is_exact = [Integer, Rational].any? { |type| type === amount } # rubocop:disable Style/CaseEquality
           raise RangeError, "the result would be vast" if is_exact && amount.abs > LARGEST_AMOUNT
 
