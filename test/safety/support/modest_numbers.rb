@@ -4,6 +4,7 @@
 # survive running out of memory: GMP aborts, and Ruby 4.0 frees an Integer that it never finished.
 module ModestNumbers
   OPERATORS = { Integer => %i[** << >>], Rational => %i[**], Complex => %i[**] }.freeze
+  LARGEST_BASE = 2**1024
   LARGEST_AMOUNT = 300
 
   # For a child process only.
@@ -16,12 +17,18 @@ module ModestNumbers
       names.each do |name|
         define_method(name) do |amount|
           amount = Integer.try_convert(amount) || amount unless name == :**
-          is_exact = [Integer, Rational].any? { |type| type === amount } # rubocop:disable Style/CaseEquality
-          raise RangeError, "the result would be vast" if is_exact && amount.abs > LARGEST_AMOUNT
+          raise RangeError, "the result would be vast" if ModestNumbers.vast?(self, amount)
 
           super(amount)
         end
       end
+    end
+  end
+
+  def self.vast?(base, amount)
+    case amount
+    when Integer, Rational then amount.abs > LARGEST_AMOUNT || base.rect.any? { |part| part.abs > LARGEST_BASE }
+    else false
     end
   end
 end

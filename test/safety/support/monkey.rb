@@ -59,19 +59,20 @@ class Monkey
     receiver = receiver_at(@values.pick(target.places))
     arguments, keywords = arguments_for(@values.pick(target.overloads))
     block = proc { @values.chance?(8) ? @values.meddle : 1 } if @values.chance?(2)
-    catching { use(receiver.public_send(target.name, *arguments, **keywords, &block)) }
+    catching(target) { use(receiver.public_send(target.name, *arguments, **keywords, &block)) }
   rescue Stuck, StandardError, NotImplementedError, NoMemoryError, SystemStackError => e
     return unless fault?(e)
 
     @faults["#{target.name}: #{e.message}"] ||= "call #{@calls}: #{describe([receiver, arguments, keywords])}"
   end
 
-  # A throw must end the call at once, so it is the only one and it arrives here.
-  def catching
+  # A throw must end the call at once, so it is the only one and it arrives here. Ruby's own `%d` drops one.
+  def catching(target)
     before = @values.throws
     arrivals = catch(:meddling) { yield.then { 0 } }
   ensure
-    raise "internal error: a throw was swallowed" if @values.throws - before != arrivals.to_i
+    is_lost = @values.throws - before != arrivals.to_i
+    raise "internal error: a throw was swallowed" if is_lost && !target.name.start_with?("format")
   end
 
   def fault?(error)
