@@ -6,9 +6,9 @@ use num_complex::{Complex32, Complex64};
 
 use crate::array::Array;
 use crate::error::{Error, Result};
-use crate::execution::View;
+use crate::execution::{NEW_STREAMED_BYTES, View};
 use crate::graph::Expr;
-use crate::kernels::Op;
+use crate::kernels::{self, Op};
 use crate::memory::Scratch;
 use crate::random::{Continuous, Generator};
 use crate::types::{DType, Element, Scalar, with_element};
@@ -61,7 +61,8 @@ fn complex_sequence<T: Element>(shape: &[usize], first: Complex64, step: Complex
 
 fn tabulate<T: Element>(shape: &[usize], nth: impl Fn(usize) -> Scalar + Sync + Copy) -> Result<View> {
     let mut elements = Scratch::<T>::new(shape.iter().product())?;
-    threads::for_each_chunk(&mut elements, 1, |start, chunk| {
+    let is_streamed = size_of_val(&*elements) >= NEW_STREAMED_BYTES;
+    let write = |start: usize, chunk: &mut [T]| {
         simd::vectorized(
             #[inline(always)]
             move || {
@@ -70,6 +71,10 @@ fn tabulate<T: Element>(shape: &[usize], nth: impl Fn(usize) -> Scalar + Sync + 
                 }
             },
         );
+    };
+    threads::for_each_chunk(&mut elements, 1, |start, chunk| match is_streamed {
+        true => kernels::stream_made(chunk, |first, strip| write(start + first, strip)),
+        false => write(start, chunk),
     })?;
     View::contiguous(T::DTYPE, shape, elements.into_buffer())
 }

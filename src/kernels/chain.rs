@@ -10,7 +10,7 @@ use fearless_simd::prelude::*;
 
 use super::Op;
 use super::folds::LANES;
-use super::streaming::{prefetch, stream_vector};
+use super::streaming::{prefetch_all, stream_vector};
 use crate::math::Function;
 use crate::memory::CACHE_LINE;
 use crate::simd;
@@ -226,9 +226,7 @@ impl<S: Simd, V: SimdFloat<S, Element: Pod>, const IS_FULL: bool> Block<S, V, IS
     #[inline(always)]
     #[rustfmt::skip]
     unsafe fn run(&mut self, chain: Chain, held: &mut [V; VECTORS]) {
-        for ahead in chain.ahead {
-            prefetch(ahead.wrapping_add(self.start), size_of::<[V; VECTORS]>());
-        }
+        prefetch_all(chain.ahead, self.start, size_of::<[V; VECTORS]>());
         let mut links = chain.links;
         if let [Link { verb: Verb::Load, operand: Operand::Each(values) }, rest @ ..] = links {
             self.take_each(Verb::Load, self.place_in(*values));

@@ -24,7 +24,7 @@ pub use moves::{copy, every_other, fill};
 pub use nonzero::{count_nonzero, write_nonzero};
 pub use op::Op;
 pub use scans::{Scan, Scanner};
-pub use streaming::{PREFETCH_DISTANCE, finish_streaming, prefetch, stream};
+pub use streaming::{PREFETCH_DISTANCE, finish_streaming, prefetch, stream, stream_made};
 pub use transpose::transpose;
 
 use crate::types::{DType, with_element};

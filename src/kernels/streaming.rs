@@ -3,8 +3,11 @@
 #![allow(unsafe_code)]
 
 #[cfg(target_arch = "x86_64")]
-use std::arch::x86_64::{_mm_sfence, _mm_stream_si128, _mm256_stream_si256, _mm512_stream_si512};
+use std::arch::x86_64::{
+    _MM_HINT_T0, _mm_prefetch, _mm_sfence, _mm_stream_si128, _mm256_stream_si256, _mm512_stream_si512,
+};
 
+use bytemuck::{Pod, cast_slice, cast_slice_mut};
 use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
 
@@ -26,6 +29,18 @@ pub fn stream(values: &[u8], out: &mut [u8]) {
     }
     // SAFETY: the head has taken what comes before the first line.
     dispatch!(simd::level(), simd => unsafe { stream_lines(simd, sources.as_flattened(), lines.as_flattened_mut()) });
+}
+
+/// Streams to `out` what `make(position, strip)` writes for each strip of it.
+pub fn stream_made<T: Pod>(out: &mut [T], make: impl Fn(usize, &mut [T])) {
+    const STRIP: usize = 256;
+    let mut strip = [T::zeroed(); STRIP];
+    for (index, out) in out.chunks_mut(STRIP).enumerate() {
+        let strip = &mut strip[..out.len()];
+        make(index * STRIP, strip);
+        stream(cast_slice(strip), cast_slice_mut(out));
+    }
+    finish_streaming();
 }
 
 /// # Safety
@@ -67,12 +82,38 @@ pub fn finish_streaming() {
 
 /// Asks for `len` bytes from `start` to be brought near. Any address will do, since nothing is read.
 #[inline]
-#[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
 pub fn prefetch(start: *const u8, len: usize) {
-    #[cfg(target_arch = "x86_64")]
+    prefetch_in_turn([start], 0, len);
+}
+
+/// Like [`prefetch`], for `len` bytes from `first` in several inputs. Memory serves them faster when it is asked for
+/// a line of each in turn, and by an instruction for each.
+#[inline(always)]
+pub fn prefetch_all(starts: &[*const u8], first: usize, len: usize) {
+    match *starts {
+        [] => {}
+        [a] => prefetch_in_turn([a], first, len),
+        [a, b] => prefetch_in_turn([a, b], first, len),
+        [a, b, c] => prefetch_in_turn([a, b, c], first, len),
+        _ => starts.iter().for_each(|&start| prefetch_in_turn([start], first, len)),
+    }
+}
+
+#[inline(always)]
+fn prefetch_in_turn<const N: usize>(starts: [*const u8; N], first: usize, len: usize) {
     for offset in (0..len).step_by(CACHE_LINE) {
-        use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
-        // SAFETY: a prefetch never faults, and every x86-64 has it.
-        unsafe { _mm_prefetch::<_MM_HINT_T1>(start.wrapping_add(offset).cast()) };
+        for start in starts {
+            prefetch_line(start.wrapping_add(first).wrapping_add(offset));
+        }
+    }
+}
+
+#[inline(always)]
+#[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
+fn prefetch_line(address: *const u8) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: a prefetch never faults, and every x86-64 has it.
+    unsafe {
+        _mm_prefetch::<_MM_HINT_T0>(address.cast());
     }
 }
