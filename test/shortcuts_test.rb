@@ -12,6 +12,32 @@ class ShortcutsTest < RumoTest
     end
   end
 
+  def test_small_matrices_multiply_as_a_stack_of_one_does
+    FLOATS.product([[1, 1, 1], [3, 3, 3], [2, 7, 5], [16, 16, 16], [64, 64, 1]]) do |type, (rows, depth, columns)|
+      left = type.new(rows + 1, depth).rand(-1, 1)[1.., true]
+      right = type.new(depth, columns).rand(-1, 1)
+      vector = right[true, 0].dup
+
+      assert_array type, left.expand_dims(0).dot(right).to_a.first, left.dot(right)
+      assert_array type, left.expand_dims(0).dot(vector).to_a.first, left.dot(vector)
+    end
+  end
+
+  def test_both_operands_may_share_their_storage
+    matrix = Rumo::DFloat[[1, 2], [3, 4]]
+
+    assert_cells [1, 4, 9, 16], matrix * matrix
+    assert_cells [2, 2], matrix[1, true] - matrix[0, true]
+    assert_cells [7, 10, 15, 22], matrix.dot(matrix)
+    assert_cells [11, 25], matrix.dot(matrix[1, true])
+  end
+
+  def test_a_streamed_sequence_has_every_term
+    { Rumo::Int8 => 1_100_003, Rumo::Int32 => 300_001, Rumo::DFloat => 140_009 }.each do |type, size|
+      assert_equal type.cast(Rumo::Int64.cast((5..).step(3).first(size))), type.new(size).seq(5, 3)
+    end
+  end
+
   def test_long_rows_are_folded_in_bands
     each_type(REALS) do |type|
       rows = type.cast(Rumo::Int32.new(11, 9001).rand(100))

@@ -5,8 +5,6 @@ mod small;
 mod storage;
 mod write;
 
-use std::sync::Arc;
-
 pub use operand::{Operand, Reader};
 pub(crate) use small::Elements;
 pub use storage::{Storage, Writing};
@@ -15,7 +13,7 @@ use crate::error::{Error, Result};
 use crate::execution::View;
 use crate::graph::{self, Expr};
 use crate::layout::{Axis, Layout};
-use crate::memory::{Buffer, Scratch};
+use crate::memory::{Buffer, Scratch, Shared};
 use crate::types::{DType, Element, Kind, Scalar};
 use storage::Content;
 
@@ -27,7 +25,7 @@ const SMALL_BYTES: usize = 64 * 1024;
 pub struct Array {
     dtype: DType,
     layout: Layout,
-    storage: Arc<Storage>,
+    storage: Shared<Storage>,
 }
 
 impl Array {
@@ -46,13 +44,13 @@ impl Array {
     /// An array that cannot be read until all of it has been written.
     pub fn unallocated(dtype: DType, shape: &[usize]) -> Result<Self> {
         Self::row_major(dtype, shape, |len| {
-            Ok(if len == 0 { Content::Ready(Arc::new(Buffer::new(0)?)) } else { Content::Unallocated })
+            Ok(if len == 0 { Content::Ready(Shared::new(Buffer::new(0)?)) } else { Content::Unallocated })
         })
     }
 
     /// An array whose bytes are all zero.
     pub fn zeros(dtype: DType, shape: &[usize]) -> Result<Self> {
-        Self::row_major(dtype, shape, |len| Ok(Content::Ready(Arc::new(Buffer::zeroed(len)?))))
+        Self::row_major(dtype, shape, |len| Ok(Content::Ready(Shared::new(Buffer::zeroed(len)?))))
     }
 
     /// An array over all of `buffer`, in row-major order.
@@ -60,7 +58,7 @@ impl Array {
     pub fn from_buffer(dtype: DType, shape: &[usize], buffer: Buffer) -> Result<Self> {
         Self::row_major(dtype, shape, |len| {
             if len == buffer.len() {
-                Ok(Content::Ready(Arc::new(buffer)))
+                Ok(Content::Ready(Shared::new(buffer)))
             } else {
                 Err(Error::OutsideStorage.into())
             }
@@ -74,7 +72,7 @@ impl Array {
         if layout.offset() != 0 || !layout.is_ladder(item) || layout.size() * item != buffer.len() {
             return Self::from_buffer(dtype, model.shape(), buffer);
         }
-        let storage = Storage::new(buffer.len(), Content::Ready(Arc::new(buffer)));
+        let storage = Storage::new(buffer.len(), Content::Ready(Shared::new(buffer)));
         Ok(Self { dtype, layout: layout.clone(), storage })
     }
 
@@ -144,7 +142,7 @@ impl Array {
     }
 
     #[inline]
-    pub fn storage(&self) -> &Arc<Storage> {
+    pub fn storage(&self) -> &Shared<Storage> {
         &self.storage
     }
 
@@ -181,7 +179,7 @@ impl Array {
 
     /// The whole of the storage, computed first if it is pending.
     #[inline]
-    pub(crate) fn buffer(&self) -> Result<Arc<Buffer>> {
+    pub(crate) fn buffer(&self) -> Result<Shared<Buffer>> {
         self.storage.read()
     }
 

@@ -1,19 +1,18 @@
 //! Reading and writing small arrays whole, which costs less than making a plan to do it.
 
 use std::ops::Range;
-use std::sync::Arc;
 
 use super::Array;
 use crate::error::Result;
 use crate::execution::{self, TILE, View};
 use crate::kernels;
 use crate::layout::is_same_shape;
-use crate::memory::Buffer;
+use crate::memory::{Buffer, Shared};
 use crate::types::{Cell, DType, Kind};
 
 /// Elements side by side in row-major order, or a single one that stands for all.
 pub enum Elements {
-    InPlace(InPlace),
+    InPlace { buffer: Shared<Buffer>, range: Range<usize> },
     Copied(Buffer),
     Single(Cell),
 }
@@ -22,7 +21,7 @@ impl Elements {
     #[inline]
     pub fn bytes(&self) -> &[u8] {
         match self {
-            Self::InPlace(elements) => elements.bytes(),
+            Self::InPlace { buffer, range } => &buffer.bytes()[range.clone()],
             Self::Copied(buffer) => buffer.bytes(),
             Self::Single(cell) => cell.bytes(),
         }
@@ -38,25 +37,22 @@ impl Elements {
     }
 }
 
-/// Elements that lie side by side in row-major order, where they are.
-pub struct InPlace {
-    buffer: Arc<Buffer>,
-    range: Range<usize>,
-}
-
-impl InPlace {
-    #[inline(always)]
-    pub fn bytes(&self) -> &[u8] {
-        &self.buffer.bytes()[self.range.clone()]
-    }
-}
-
 impl Array {
-    /// The elements, if they are contiguous and computed. This runs none of the host's code.
+    /// Runs `access` on the elements, if they are contiguous and computed. The storage is locked meanwhile,
+    /// so `access` must be as brief as a kernel on one tile, and must not allocate a buffer.
     #[inline(always)]
-    pub(crate) fn in_place(&self) -> Option<InPlace> {
+    pub(crate) fn peek<T>(&self, access: impl FnOnce(&[u8]) -> T) -> Option<T> {
         let range = self.layout.contiguous_bytes(self.dtype.size())?;
-        Some(InPlace { buffer: self.storage.buffer()?, range })
+        self.storage.peek_if_ready(|buffer| access(&buffer.bytes()[range]))
+    }
+
+    /// Like [`Self::peek`], for two arrays.
+    #[inline(always)]
+    pub(crate) fn peek_with<T>(&self, other: &Self, access: impl FnOnce(&[u8], &[u8]) -> T) -> Option<T> {
+        let own = self.layout.contiguous_bytes(self.dtype.size())?;
+        let others = other.layout.contiguous_bytes(other.dtype.size())?;
+        self.storage
+            .peek_with(&other.storage, |first, second| access(&first.bytes()[own], &second.bytes()[others]))
     }
 
     /// The elements as `dtype`, broadcast to the shape of `model`, which is not empty. None if they are
@@ -67,7 +63,7 @@ impl Array {
             && is_same_shape(self.shape(), model.shape())
             && let Some(range) = self.layout.contiguous_bytes(dtype.size())
         {
-            return Ok(Some(Elements::InPlace(InPlace { buffer: self.storage.read()?, range })));
+            return Ok(Some(Elements::InPlace { buffer: self.storage.read()?, range }));
         }
         self.copied_elements(model, dtype)
     }
@@ -103,8 +99,8 @@ impl Array {
 
     /// Overwrites every element.
     pub(crate) fn put(&self, mut elements: Elements) -> Result<()> {
-        let writing = self.storage.write()?;
-        if matches!(&elements, Elements::InPlace(source) if Arc::ptr_eq(&source.buffer, writing.buffer())) {
+        let writing = self.open_to_write()?;
+        if matches!(&elements, Elements::InPlace { buffer, .. } if Shared::ptr_eq(buffer, writing.buffer())) {
             elements = Elements::Copied(elements.into_buffer()?);
         }
         execution::scatter_all(

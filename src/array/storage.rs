@@ -1,21 +1,23 @@
 //! The one door to an array's elements.
 //!
 //! Whether they exist yet, who reads them lazily, and who is writing them is settled here. The lock is
-//! never held during an allocation or a computation, since those may run the host's code.
+//! held only briefly, and never while a buffer is allocated or a plan runs, since those may run the host's code.
 
-use std::sync::{Arc, Mutex};
+use spin::mutex::SpinMutex;
+use spin::relax::Yield;
 
 use crate::error::{Error, Result};
 use crate::execution::{self, Lease, Plan, View};
 use crate::graph::{self, Expr, WeakExpr};
 use crate::layout::Layout;
-use crate::lock;
-use crate::memory::Buffer;
+use crate::memory::{Buffer, Shared};
 use crate::types::DType;
 
 pub struct Storage {
     len: usize,
-    state: Mutex<State>,
+    /// Every call on an array takes it, and it is nearly always free. Unlike a mutex that can sleep, it
+    /// opens again with a plain store.
+    state: SpinMutex<State, Yield>,
 }
 
 struct State {
@@ -35,7 +37,7 @@ const EAGER_READS: u8 = 8;
 pub(super) enum Content {
     Unallocated,
     Pending(Expr),
-    Ready(Arc<Buffer>),
+    Ready(Shared<Buffer>),
 }
 
 /// The pending results that read the buffer.
@@ -47,17 +49,17 @@ struct Readers {
 
 /// Leave to write. For as long as it is held the buffer stays in place, and nothing reads it lazily.
 pub struct Writing {
-    storage: Arc<Storage>,
-    buffer: Arc<Buffer>,
+    storage: Shared<Storage>,
+    buffer: Shared<Buffer>,
 }
 
 impl State {
     fn has_readers(&self) -> bool {
-        self.readers.as_ref().is_some_and(|readers| Arc::strong_count(&readers.lease) > 1)
+        self.readers.as_ref().is_some_and(|readers| Shared::strong_count(&readers.lease) > 1)
     }
 
-    fn holds(&self, buffer: &Arc<Buffer>) -> bool {
-        matches!(&self.content, Content::Ready(own) if Arc::ptr_eq(own, buffer))
+    fn holds(&self, buffer: &Shared<Buffer>) -> bool {
+        matches!(&self.content, Content::Ready(own) if Shared::ptr_eq(own, buffer))
     }
 
     /// The readers keep the buffer that they have.
@@ -68,10 +70,10 @@ impl State {
 
 impl Storage {
     #[inline]
-    pub(super) fn new(len: usize, content: Content) -> Arc<Self> {
-        Arc::new(Self {
+    pub(super) fn new(len: usize, content: Content) -> Shared<Self> {
+        Shared::new(Self {
             len,
-            state: Mutex::new(State { content, readers: None, writers: 0, eager_reads: 0 }),
+            state: SpinMutex::new(State { content, readers: None, writers: 0, eager_reads: 0 }),
         })
     }
 
@@ -81,34 +83,46 @@ impl Storage {
 
     /// The buffer, if the elements exist now. This computes nothing.
     #[inline(always)]
-    pub fn buffer(&self) -> Option<Arc<Buffer>> {
-        self.peek_if_ready(Arc::clone)
+    pub fn buffer(&self) -> Option<Shared<Buffer>> {
+        self.peek_if_ready(Shared::clone)
     }
 
     #[inline(always)]
-    pub(super) fn peek_if_ready<T>(&self, access: impl FnOnce(&Arc<Buffer>) -> T) -> Option<T> {
-        if let Content::Ready(buffer) = &lock(&self.state).content { Some(access(buffer)) } else { None }
+    pub(super) fn peek_if_ready<T>(&self, access: impl FnOnce(&Shared<Buffer>) -> T) -> Option<T> {
+        if let Content::Ready(buffer) = &self.state.lock().content { Some(access(buffer)) } else { None }
+    }
+
+    /// Like [`Self::peek_if_ready`], for two at once. It also gives none rather than wait for the second,
+    /// whose holder may be waiting for the first.
+    #[inline(always)]
+    pub(super) fn peek_with<T>(&self, other: &Self, access: impl FnOnce(&Buffer, &Buffer) -> T) -> Option<T> {
+        let Content::Ready(first) = &self.state.lock().content else { return None };
+        if std::ptr::eq(self, other) {
+            return Some(access(first, first));
+        }
+        let Content::Ready(second) = &other.state.try_lock()?.content else { return None };
+        Some(access(first, second))
     }
 
     pub fn pending(&self) -> Option<Expr> {
-        if let Content::Pending(expr) = &lock(&self.state).content { Some(expr.clone()) } else { None }
+        if let Content::Pending(expr) = &self.state.lock().content { Some(expr.clone()) } else { None }
     }
 
     pub fn is_allocated(&self) -> bool {
-        !matches!(lock(&self.state).content, Content::Unallocated)
+        !matches!(self.state.lock().content, Content::Unallocated)
     }
 
     /// Whether a write can go ahead with nothing to allocate, compute or copy first.
     pub(super) fn is_free_to_write(&self) -> bool {
-        let state = lock(&self.state);
+        let state = self.state.lock();
         matches!(state.content, Content::Ready(_)) && !state.has_readers()
     }
 
     /// Runs `access`, which must be brief, on the elements.
     #[inline]
-    pub(super) fn peek<T>(&self, access: impl FnOnce(&Arc<Buffer>) -> T) -> Result<T> {
+    pub(super) fn peek<T>(&self, access: impl FnOnce(&Shared<Buffer>) -> T) -> Result<T> {
         loop {
-            let pending = match &lock(&self.state).content {
+            let pending = match &self.state.lock().content {
                 Content::Ready(buffer) => return Ok(access(buffer)),
                 Content::Unallocated => return Err(Error::Unallocated.into()),
                 Content::Pending(expr) => expr.clone(),
@@ -118,14 +132,14 @@ impl Storage {
     }
 
     #[inline]
-    pub(super) fn read(&self) -> Result<Arc<Buffer>> {
-        self.peek(Arc::clone)
+    pub(super) fn read(&self) -> Result<Shared<Buffer>> {
+        self.peek(Shared::clone)
     }
 
     fn finish(&self, pending: &Expr) -> Result<()> {
         graph::keep_reused([pending])?;
         let input = pending.compute()?;
-        let mut state = lock(&self.state);
+        let mut state = self.state.lock();
         if matches!(&state.content, Content::Pending(own) if own.is(pending)) {
             state.content = Content::Ready(input.view.buffer().clone());
             // Results that were built on the expression go on reading through it.
@@ -145,7 +159,7 @@ impl Storage {
     ) -> Result<Option<Expr>> {
         let is_small_part = layout.size() == result_size && result_size * dtype.size() <= self.len / 4;
         let view = View::new(dtype, layout, self.read()?)?;
-        let mut state = lock(&self.state);
+        let mut state = self.state.lock();
         if state.writers > 0 || !state.holds(view.buffer()) {
             return Ok(None);
         }
@@ -163,12 +177,12 @@ impl Storage {
         Ok(Some(input))
     }
 
-    pub fn write(self: &Arc<Self>) -> Result<Writing> {
-        let buffer = self.when_writable(|state, buffer| {
+    pub(super) fn write(this: &Shared<Self>) -> Result<Writing> {
+        let buffer = this.when_writable(|state, buffer| {
             state.writers += 1;
             buffer.clone()
         })?;
-        Ok(Writing { storage: self.clone(), buffer })
+        Ok(Writing { storage: this.clone(), buffer })
     }
 
     /// Writes one element.
@@ -181,7 +195,7 @@ impl Storage {
     /// copied first.
     #[inline(always)]
     pub(super) fn poke_if_free(&self, write: impl FnOnce(&Buffer)) -> bool {
-        let state = lock(&self.state);
+        let state = self.state.lock();
         let Content::Ready(buffer) = &state.content else { return false };
         let is_free = buffer.is_writable() && !state.has_readers();
         if is_free {
@@ -190,13 +204,13 @@ impl Storage {
         is_free
     }
 
-    fn when_writable<T>(&self, access: impl FnOnce(&mut State, &Arc<Buffer>) -> T) -> Result<T> {
+    fn when_writable<T>(&self, access: impl FnOnce(&mut State, &Shared<Buffer>) -> T) -> Result<T> {
         loop {
             let buffer = self.read()?;
             if !buffer.is_writable() {
                 return Err(Error::ReadOnly.into());
             }
-            let mut state = lock(&self.state);
+            let mut state = self.state.lock();
             if !state.holds(&buffer) {
                 continue;
             }
@@ -212,24 +226,24 @@ impl Storage {
 
     /// Most readers are dead temporaries, so they are not computed, which would cost at least as much as
     /// a copy of what they read. They get such a copy; or, if that is more, the whole buffer.
-    fn detach_readers(&self, buffer: &Arc<Buffer>) -> Result<()> {
+    fn detach_readers(&self, buffer: &Shared<Buffer>) -> Result<()> {
         let (lease, inputs) = {
-            let state = lock(&self.state);
+            let state = self.state.lock();
             let Some(readers) = &state.readers else { return Ok(()) };
             (readers.lease.clone(), readers.inputs.iter().filter_map(WeakExpr::upgrade).collect::<Vec<_>>())
         };
         let bytes_read = inputs.iter().map(Expr::bytes_read).fold(0, usize::saturating_add);
         if bytes_read < self.len {
             inputs.iter().try_for_each(Expr::take_snapshot)?;
-            lock(&self.state).eager_reads = EAGER_READS;
+            self.state.lock().eager_reads = EAGER_READS;
             // Any holder but the storage and this call is a plan that another thread is running now.
-            if Arc::strong_count(&lease) <= 2 {
+            if Shared::strong_count(&lease) <= 2 {
                 return Ok(());
             }
         }
         // The lease that is held here keeps writers off the original during the copy.
         let copy = duplicate(buffer)?;
-        let mut state = lock(&self.state);
+        let mut state = self.state.lock();
         if state.holds(buffer) && state.writers == 0 {
             state.replace(Content::Ready(copy));
         }
@@ -237,8 +251,8 @@ impl Storage {
     }
 
     /// Takes `buffer` as its elements, unless the present ones must stay where they are.
-    pub(super) fn adopt(&self, buffer: &Arc<Buffer>) -> bool {
-        let mut state = lock(&self.state);
+    pub(super) fn adopt(&self, buffer: &Shared<Buffer>) -> bool {
+        let mut state = self.state.lock();
         let is_fixed =
             matches!(&state.content, Content::Ready(own) if state.writers > 0 || !own.is_writable());
         if !is_fixed {
@@ -250,12 +264,12 @@ impl Storage {
     /// Lets go of the elements. Whoever is using them keeps them until done.
     pub fn free(&self) {
         if self.len > 0 {
-            lock(&self.state).replace(Content::Unallocated);
+            self.state.lock().replace(Content::Unallocated);
         }
     }
 }
 
-fn duplicate(buffer: &Arc<Buffer>) -> Result<Arc<Buffer>> {
+fn duplicate(buffer: &Shared<Buffer>) -> Result<Shared<Buffer>> {
     // The executor shares out work by the element, so the largest that fits is taken.
     let dtype = if buffer.len().is_multiple_of(8) { DType::UInt64 } else { DType::UInt8 };
     let whole = Layout::contiguous(&[buffer.len() / dtype.size()], dtype.size())?;
@@ -264,13 +278,13 @@ fn duplicate(buffer: &Arc<Buffer>) -> Result<Arc<Buffer>> {
 }
 
 impl Writing {
-    pub fn buffer(&self) -> &Arc<Buffer> {
+    pub fn buffer(&self) -> &Shared<Buffer> {
         &self.buffer
     }
 }
 
 impl Drop for Writing {
     fn drop(&mut self) {
-        lock(&self.storage.state).writers -= 1;
+        self.storage.state.lock().writers -= 1;
     }
 }

@@ -1,6 +1,6 @@
 //! Writing into an existing array.
 
-use super::{Array, Elements, Operand};
+use super::{Array, Elements, Operand, Storage, Writing};
 use crate::error::{Error, Result};
 use crate::execution::{self, View};
 use crate::graph::Expr;
@@ -8,6 +8,10 @@ use crate::layout::broadcast_shapes;
 use crate::types::{Cell, DType, Kind, Scalar};
 
 impl Array {
+    pub fn open_to_write(&self) -> Result<Writing> {
+        Storage::write(&self.storage)
+    }
+
     /// Sets the element at an offset that the layout gave.
     #[inline]
     pub fn set(&self, offset: isize, value: Scalar) -> Result<()> {
@@ -98,7 +102,7 @@ impl Array {
 
     fn overwrite(&self, expr: &Expr) -> Result<()> {
         // Opening the door may give the expression's inputs new homes, so the plan is made after it.
-        let writing = self.storage.write()?;
+        let writing = self.open_to_write()?;
         let destination = View::new(self.dtype, self.layout.clone(), writing.buffer().clone())?;
         execution::store(expr.plan(self.shape())?, &destination)
     }

@@ -5,6 +5,7 @@ use bytemuck::bytes_of;
 use super::checks;
 use crate::array::{Array, Elements, Operand};
 use crate::error::Result;
+use crate::execution::TILE;
 use crate::graph;
 use crate::kernels::{self, Op};
 use crate::layout::is_same_shape;
@@ -23,30 +24,35 @@ pub fn zip_alike(op: Op, left: &Array, right: &Array) -> Result<Option<Array>> {
     if left.dtype() != right.dtype() || !is_same_shape(model.shape(), right.shape()) {
         return Ok(None);
     }
-    let Some(first) = left.in_place() else { return Ok(None) };
-    let Some(second) = right.in_place() else { return Ok(None) };
-    zip_like(model, op, first.bytes(), second.bytes())
+    if !left.is_contiguous() || !right.is_contiguous() {
+        return Ok(None);
+    }
+    zip_like(model, op, |out| left.peek_with(right, |a, b| kernels::run(op, model.dtype(), [a, b, &[]], out)))
 }
 
 /// Like [`zip_alike`], for an array of floats and a number.
 #[inline(always)]
 pub fn zip_with_float(op: Op, left: &Array, right: f64) -> Result<Option<Array>> {
-    let Some(first) = left.in_place() else { return Ok(None) };
-    match left.dtype() {
-        DType::SFloat => zip_like(left, op, first.bytes(), bytes_of(&(right as f32))),
-        DType::DFloat => zip_like(left, op, first.bytes(), bytes_of(&right)),
-        _ => Ok(None),
-    }
+    let single = right as f32;
+    let number = match left.dtype() {
+        _ if !left.is_contiguous() => return Ok(None),
+        DType::SFloat => bytes_of(&single),
+        DType::DFloat => bytes_of(&right),
+        _ => return Ok(None),
+    };
+    zip_like(left, op, |out| left.peek(|values| kernels::run(op, left.dtype(), [values, number, &[]], out)))
 }
 
-fn zip_like(model: &Array, op: Op, left: &[u8], right: &[u8]) -> Result<Option<Array>> {
+/// `run` fills the result and gives true, if the operands are at hand and there is such a kernel.
+#[inline(always)]
+fn zip_like(model: &Array, op: Op, run: impl FnOnce(&mut [u8]) -> Option<bool>) -> Result<Option<Array>> {
     let (dtype, size) = (model.dtype(), model.size());
-    if !is_small(op, dtype, size) || op == Op::Pow || checks::is_needed(op, dtype) {
+    if size > TILE || !is_small(op, dtype, size) || op == Op::Pow || checks::is_needed(op, dtype) {
         return Ok(None);
     }
     let result_type = op.result_type(dtype);
     let mut result = Buffer::new(size * result_type.size())?;
-    if !kernels::run(op, dtype, [left, right, &[]], result.bytes_mut()) {
+    if run(result.bytes_mut()) != Some(true) {
         return Ok(None);
     }
     Array::shaped_like(model, result_type, result).map(Some)

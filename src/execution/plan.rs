@@ -1,17 +1,17 @@
 //! A plan is plain data: a graph of element-wise operations over inputs, listed in an order that works.
 
 use std::fmt;
-use std::sync::Arc;
 
 use smallvec::SmallVec;
 
 use super::View;
 use crate::kernels::Op;
 use crate::layout::Shape;
+use crate::memory::Shared;
 use crate::types::{Cell, DType};
 
 /// A promise that a buffer keeps its values for as long as a clone of this is held.
-pub type Lease = Arc<()>;
+pub type Lease = Shared<()>;
 
 #[derive(Clone)]
 pub struct Input {

@@ -103,7 +103,7 @@ impl<'a> Region<'a> {
     }
 
     fn address(&self) -> *mut u8 {
-        self.view.buffer().as_ptr().wrapping_offset(self.start)
+        self.view.buffer().start().wrapping_offset(self.start)
     }
 
     /// The elements where they are, if they are contiguous; or the single one, if it only repeats.

@@ -1,12 +1,10 @@
 //! Elements that exist in memory.
 
-use std::sync::Arc;
-
 use bytemuck::Pod;
 
 use crate::error::{Error, Result};
 use crate::layout::Layout;
-use crate::memory::Buffer;
+use crate::memory::{Buffer, Shared};
 use crate::types::{DType, Scalar};
 
 /// A layout over a buffer, with every element inside the buffer.
@@ -16,12 +14,12 @@ use crate::types::{DType, Scalar};
 pub struct View {
     dtype: DType,
     layout: Layout,
-    buffer: Arc<Buffer>,
+    buffer: Shared<Buffer>,
 }
 
 impl View {
     #[inline]
-    pub fn new(dtype: DType, layout: Layout, buffer: Arc<Buffer>) -> Result<Self> {
+    pub fn new(dtype: DType, layout: Layout, buffer: Shared<Buffer>) -> Result<Self> {
         if layout.size() > 0 && !lies_within(&layout, dtype, &buffer) {
             return Err(Error::OutsideStorage.into());
         }
@@ -30,14 +28,14 @@ impl View {
 
     /// The whole of `buffer`, in row-major order.
     pub fn contiguous(dtype: DType, shape: &[usize], buffer: Buffer) -> Result<Self> {
-        Self::new(dtype, Layout::contiguous(shape, dtype.size())?, Arc::new(buffer))
+        Self::new(dtype, Layout::contiguous(shape, dtype.size())?, Shared::new(buffer))
     }
 
     /// A row-major view with arbitrary contents.
     pub fn allocate(dtype: DType, shape: &[usize]) -> Result<Self> {
         let layout = Layout::contiguous(shape, dtype.size())?;
         let buffer = Buffer::new(layout.size().saturating_mul(dtype.size()))?;
-        Self::new(dtype, layout, Arc::new(buffer))
+        Self::new(dtype, layout, Shared::new(buffer))
     }
 
     pub fn with_layout(&self, layout: Layout) -> Result<Self> {
@@ -55,11 +53,11 @@ impl View {
     }
 
     #[inline]
-    pub fn buffer(&self) -> &Arc<Buffer> {
+    pub fn buffer(&self) -> &Shared<Buffer> {
         &self.buffer
     }
 
-    pub fn into_parts(self) -> (DType, Layout, Arc<Buffer>) {
+    pub fn into_parts(self) -> (DType, Layout, Shared<Buffer>) {
         (self.dtype, self.layout, self.buffer)
     }
 
@@ -87,14 +85,16 @@ impl View {
     }
 
     pub fn is_same(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.buffer, &other.buffer) && self.dtype == other.dtype && self.layout == other.layout
+        Shared::ptr_eq(&self.buffer, &other.buffer)
+            && self.dtype == other.dtype
+            && self.layout == other.layout
     }
 
     /// False only if the two certainly share no byte.
     pub fn may_overlap(&self, other: &Self) -> bool {
         let reach =
             |view: &Self| view.layout.span().map(|(low, high)| (low, high + view.dtype.size() as isize));
-        Arc::ptr_eq(&self.buffer, &other.buffer)
+        Shared::ptr_eq(&self.buffer, &other.buffer)
             && reach(self)
                 .zip(reach(other))
                 .is_none_or(|(mine, theirs)| mine.0 < theirs.1 && theirs.0 < mine.1)

@@ -2,7 +2,6 @@
 
 use std::fs::File;
 use std::io::{Read, Write};
-use std::sync::Arc;
 
 use crate::array::Array;
 use crate::error::{Error, Result};
@@ -10,7 +9,7 @@ use crate::execution::View;
 use crate::formats::npy::{self, Contents, Header, Source};
 use crate::formats::npz::{self, ReadSeek};
 use crate::layout::Layout;
-use crate::memory::Buffer;
+use crate::memory::{Buffer, Shared};
 use crate::types::DType;
 
 /// Reads one array into row-major storage. `available` is the length of the stream, if known.
@@ -33,7 +32,7 @@ pub fn map_npy(mut file: &File) -> Result<Array> {
     let pages = Buffer::mapping(file)?;
     header.check_file_size(pages.len() as u64)?;
     let layout = stored_layout(header.dtype, &header.shape, header.fortran_order)?;
-    let view = View::new(header.dtype, layout.shifted(header.data_offset as isize), Arc::new(pages))?;
+    let view = View::new(header.dtype, layout.shifted(header.data_offset as isize), Shared::new(pages))?;
     Ok(Array::from_view(view))
 }
 
@@ -51,7 +50,7 @@ fn obstacle_to_mapping(header: &Header) -> Option<&'static str> {
 
 fn to_array(Contents { dtype, shape, fortran_order, data }: Contents) -> Result<Array> {
     let layout = stored_layout(dtype, &shape, fortran_order)?;
-    let array = Array::from_view(View::new(dtype, layout, Arc::new(data.into_buffer()))?);
+    let array = Array::from_view(View::new(dtype, layout, Shared::new(data.into_buffer()))?);
     if fortran_order { array.copy() } else { Ok(array) }
 }
 

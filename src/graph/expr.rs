@@ -10,7 +10,7 @@ use crate::execution::{self, Input, Lease, Plan, View};
 use crate::kernels::{self, Op};
 use crate::layout::{Shape, broadcast_shapes, checked_size};
 use crate::lock;
-use crate::memory::Scratch;
+use crate::memory::{Scratch, Shared};
 use crate::types::{Cell, DType, Scalar};
 
 /// An expression heavier than this has its operands computed. That bounds the size and depth of a plan,
@@ -198,7 +198,7 @@ impl Expr {
     /// The values in row-major order, in memory that nothing else can reach.
     pub fn private_elements<T: bytemuck::Pod>(&self, shape: &[usize]) -> Result<Scratch<T>> {
         let (_, _, buffer) = self.evaluate(shape)?.into_parts();
-        Ok(Scratch::from_buffer(Arc::into_inner(buffer).expect("a new result is not shared")))
+        Ok(Scratch::from_buffer(Shared::try_unwrap(buffer).ok().expect("a new result is not shared")))
     }
 
     /// The values, computed once and kept in place of the operands.

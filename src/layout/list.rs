@@ -1,15 +1,14 @@
 //! The offsets of an axis that was subscripted with a list or a mask.
 
 use std::fmt;
-use std::sync::Arc;
 
 use crate::error::Result;
-use crate::memory::Scratch;
+use crate::memory::{Scratch, Shared};
 use crate::{simd, threads};
 
 /// Immutable, so that what is checked when a view is made holds for as long as it lives.
 #[derive(Clone)]
-pub struct OffsetList(Arc<(Scratch<isize>, Summary)>);
+pub struct OffsetList(Shared<(Scratch<isize>, Summary)>);
 
 #[derive(Clone, Copy)]
 struct Summary {
@@ -32,7 +31,7 @@ impl OffsetList {
                 .into_iter()
                 .fold(Summary::EMPTY, Summary::merge)
         };
-        Ok(Self(Arc::new((offsets, summary))))
+        Ok(Self(Shared::new((offsets, summary))))
     }
 
     pub fn from_fn(len: usize, offset: impl Fn(usize) -> isize + Sync) -> Result<Self> {
@@ -90,7 +89,7 @@ impl Summary {
 /// Identity: comparing contents would cost as much as the copy that the answer might save.
 impl PartialEq for OffsetList {
     fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.0, &other.0)
+        Shared::ptr_eq(&self.0, &other.0)
     }
 }
 

@@ -9,7 +9,6 @@ mod recent;
 mod shape;
 
 use std::ops::Range;
-use std::sync::Arc;
 
 use smallvec::SmallVec;
 
@@ -21,6 +20,7 @@ pub use shape::{
 };
 
 use crate::error::Result;
+use crate::memory::Shared;
 use shape::index_within;
 
 pub type Axes = SmallVec<[Axis; 4]>;
@@ -71,7 +71,7 @@ pub fn is_aligned(offset: isize, item: usize) -> bool {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Layout {
     offset: isize,
-    parts: Arc<Parts>,
+    parts: Shared<Parts>,
 }
 
 /// A layout in the making, one axis after another.
@@ -116,8 +116,8 @@ impl Layout {
     /// Every layout is made here, which keeps its size within the limits. It is built where it will stay.
     #[inline(always)]
     pub fn build(offset: isize, add_axes: impl FnOnce(&mut Parts) -> Result<()>) -> Result<Self> {
-        let mut shared = Arc::<Parts>::default();
-        let parts = Arc::get_mut(&mut shared).expect("it is not shared yet");
+        let mut shared = Shared::<Parts>::default();
+        let parts = Shared::get_mut(&mut shared).expect("it is not shared yet");
         add_axes(parts)?;
         parts.size = checked_size(&parts.shape)?;
         parts.flat_stride = parts.find_flat_stride();

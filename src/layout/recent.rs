@@ -2,21 +2,21 @@
 //! a layout costs as much as the arithmetic of a small one.
 
 use std::cell::RefCell;
-use std::sync::Arc;
 
 use super::{Layout, Parts, is_same_shape};
 use crate::error::Result;
+use crate::memory::Shared;
 
 const SLOTS: usize = 64;
 
 /// A layout with its innermost stride.
-type Slot = Option<(isize, Arc<Parts>)>;
+type Slot = Option<(isize, Shared<Parts>)>;
 
 thread_local! {
     static RECENT: RefCell<[Slot; SLOTS]> = const { RefCell::new([const { None }; SLOTS]) };
 }
 
-pub fn ladder(shape: &[usize], stride: isize) -> Result<Arc<Parts>> {
+pub fn ladder(shape: &[usize], stride: isize) -> Result<Shared<Parts>> {
     // Fibonacci hashing, whose high bits depend on all that went in.
     let mix = |hash: u64, word: u64| (hash ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15);
     let hash = shape.iter().fold(mix(0, stride as u64), |hash, &len| mix(hash, len as u64));

@@ -88,7 +88,7 @@ impl Buffer {
 
     /// Valid until the buffer moves or is dropped.
     #[inline]
-    pub fn as_ptr(&self) -> *mut u8 {
+    pub fn start(&self) -> *mut u8 {
         match &self.memory {
             Memory::Inline(words) => words.get().cast(),
             Memory::Pooled(block) => block.start(),
@@ -100,7 +100,7 @@ impl Buffer {
     pub fn bytes(&self) -> &[u8] {
         // SAFETY: the buffer holds `len` initialised bytes. The engine never writes bytes that the same
         // operation is reading.
-        unsafe { std::slice::from_raw_parts(self.as_ptr(), self.len) }
+        unsafe { std::slice::from_raw_parts(self.start(), self.len) }
     }
 
     /// Overwrites a few bytes, to which the caller holds no reference.
@@ -108,14 +108,14 @@ impl Buffer {
     pub(crate) fn write(&self, offset: usize, bytes: &[u8]) {
         assert!(self.is_writable() && offset <= self.len && bytes.len() <= self.len - offset);
         // SAFETY: the bytes lie inside the buffer, which is writable.
-        unsafe { self.as_ptr().add(offset).copy_from(bytes.as_ptr(), bytes.len()) };
+        unsafe { self.start().add(offset).copy_from(bytes.as_ptr(), bytes.len()) };
     }
 
     #[inline]
     pub fn bytes_mut(&mut self) -> &mut [u8] {
         assert!(self.is_writable());
         // SAFETY: the buffer holds `len` initialised, writable bytes, and is borrowed exclusively.
-        unsafe { std::slice::from_raw_parts_mut(self.as_ptr(), self.len) }
+        unsafe { std::slice::from_raw_parts_mut(self.start(), self.len) }
     }
 }
 
@@ -124,7 +124,7 @@ impl Drop for Buffer {
     fn drop(&mut self) {
         if let Memory::Pooled(block) = &mut self.memory {
             // SAFETY: the buffer is being dropped, so the field is not used again.
-            pool::give_back(unsafe { ManuallyDrop::take(block) });
+            pool::give_back(unsafe { ManuallyDrop::take(block) }, self.len);
         }
     }
 }

@@ -1,4 +1,5 @@
-//! Keeps freed blocks for reuse, because page faults on fresh memory cost more than most kernels.
+//! Keeps freed blocks for reuse, because page faults on fresh memory cost more than most kernels, and so
+//! does the system's allocator when a collection frees small blocks by the thousand.
 
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Mutex;
@@ -10,13 +11,13 @@ use crate::error::{Error, Result};
 use crate::process_local::ProcessLocal;
 use crate::{host, lock};
 
-/// The system's allocator is quick enough below this size.
-const SMALLEST_POOLED: usize = 2048;
 /// Faulting in this much takes longer than the collector does to hand back what it has found dead.
 const WORTH_A_SWEEP: usize = 4 << 20;
 /// Smaller blocks are reported to the host several at a time.
 const WORTH_A_REPORT: usize = 64 << 10;
 const MOST_POOLED_BYTES: usize = 256 << 20;
+/// More small blocks than a collection frees would only keep the reaper busy, with the pool locked.
+const MOST_ON_A_SHELF: usize = 16 << 10;
 
 /// A block that stays unused for a whole tick goes back to the system.
 const TICK: Duration = Duration::from_secs(1);
@@ -56,7 +57,7 @@ pub fn take(bytes: usize) -> Result<Taken> {
     }
     let capacity = size_class(bytes);
     let host = host::current();
-    if UNREPORTED_TAKES.fetch_add(capacity, Ordering::Relaxed).saturating_add(capacity) >= WORTH_A_REPORT {
+    if UNREPORTED_TAKES.fetch_add(bytes, Ordering::Relaxed).saturating_add(bytes) >= WORTH_A_REPORT {
         let [freed, taken] =
             [&UNREPORTED_FREES, &UNREPORTED_TAKES].map(|bytes| bytes.swap(0, Ordering::Relaxed));
         host.report_memory(freed, taken);
@@ -65,9 +66,7 @@ pub fn take(bytes: usize) -> Result<Taken> {
     let pooled = || lock(POOL.get()).take(capacity);
     let after_sweeping =
         || (capacity >= WORTH_A_SWEEP).then(|| host.finish_collecting()).and_then(|()| pooled());
-    if capacity >= SMALLEST_POOLED
-        && let Some(block) = pooled().or_else(after_sweeping)
-    {
+    if let Some(block) = pooled().or_else(after_sweeping) {
         return Ok(Taken::Reused(block));
     }
     let after_collecting = || {
@@ -81,9 +80,10 @@ pub fn take(bytes: usize) -> Result<Taken> {
         .ok_or(Error::OutOfMemory { bytes }.into())
 }
 
-pub fn give_back(block: Block) {
-    UNREPORTED_FREES.fetch_add(block.capacity(), Ordering::Relaxed);
-    if (SMALLEST_POOLED..=MOST_POOLED_BYTES).contains(&block.capacity()) {
+/// `bytes` is what the block was taken for.
+pub fn give_back(block: Block, bytes: usize) {
+    UNREPORTED_FREES.fetch_add(bytes, Ordering::Relaxed);
+    if block.capacity() <= MOST_POOLED_BYTES {
         lock(POOL.get()).keep(block);
     }
 }
@@ -105,8 +105,12 @@ impl Pool {
         if self.bytes > room {
             self.release_while(|pool, _| pool.bytes > room);
         }
+        let shelf = self.shelves.entry(block.capacity()).or_default();
+        if shelf.len() == MOST_ON_A_SHELF {
+            return;
+        }
         self.bytes += block.capacity();
-        self.shelves.entry(block.capacity()).or_default().push_back(Idle { block, since_tick: self.tick });
+        shelf.push_back(Idle { block, since_tick: self.tick });
         if !self.has_reaper {
             self.has_reaper = std::thread::Builder::new().name("rumo-reaper".into()).spawn(reap).is_ok();
         }

@@ -1,16 +1,17 @@
 //! Products of vectors and of stacks of matrices.
 
+mod direct;
 pub mod matrix;
-
-use std::sync::Arc;
 
 use num_complex::{Complex32, Complex64};
 use smallvec::SmallVec;
 
+pub use direct::dot_alike;
+
 use crate::array::Array;
 use crate::error::{Error, Result};
 use crate::layout::{Axis, AxisSet, Layout, Shape, broadcast_shapes, checked_size};
-use crate::memory::{Buffer, Scratch, try_vec};
+use crate::memory::{Buffer, Scratch, Shared, try_vec};
 use crate::reductions::{self, Options, converted};
 use crate::types::DType;
 use matrix::{Factor, Matrices};
@@ -78,7 +79,7 @@ fn multiply<T: Factor>(a: &Stack, b: &Stack, size: usize) -> Result<Buffer> {
 
 /// A factor whose matrices step by whole elements. A vector is a single row or column.
 struct Stack {
-    buffer: Arc<Buffer>,
+    buffer: Shared<Buffer>,
     /// Where each matrix starts, once the stack is broadcast.
     starts: SmallVec<[usize; 1]>,
     rows: (usize, isize),

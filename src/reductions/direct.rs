@@ -27,10 +27,9 @@ pub fn reduce_to_number(reduction: Reduction, array: &Array) -> Result<Option<Sc
     let block = Block { outer: 1, reduced: array.size(), inner: 1 };
     let folding = Folding::new(reduction, array, block, false).filter(|_| (1..=TILE).contains(&array.size()));
     let Some(folding) = folding else { return Ok(None) };
-    let Some(elements) = array.in_place() else { return Ok(None) };
     let mut result = Cell::zero(folding.dtype);
-    folding.run(elements.bytes(), result.bytes_mut())?;
-    Ok(Some(result.value()))
+    let folded = array.peek(|values| folding.run(values, result.bytes_mut())).transpose()?;
+    Ok(folded.map(|()| result.value()))
 }
 
 /// A reduction as a single fold of one block.

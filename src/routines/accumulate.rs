@@ -1,7 +1,6 @@
 //! Adding to picked elements one after another, so that repeats accumulate.
 
 use std::ops::Add;
-use std::sync::Arc;
 
 use bytemuck::{Pod, bytes_of, pod_read_unaligned};
 use half::{bf16, f16};
@@ -12,7 +11,7 @@ use crate::array::Array;
 use crate::error::{Error, Result};
 use crate::execution::View;
 use crate::layout::Axis;
-use crate::memory::Buffer;
+use crate::memory::{Buffer, Shared};
 use crate::threads::{self, WORK_PER_TASK};
 use crate::types::DType;
 
@@ -24,13 +23,13 @@ impl Picked {
         if target.size() == 0 {
             return Ok(());
         }
-        if Arc::ptr_eq(amounts.storage(), target.storage()) {
+        if Shared::ptr_eq(amounts.storage(), target.storage()) {
             amounts = amounts.copy()?;
         }
         let amounts = amounts.contiguous_view(dtype)?;
         let rows = if target.ndim() == 0 { target.expanded(0)? } else { target.clone() };
 
-        let writing = target.storage().write()?;
+        let writing = target.open_to_write()?;
         let rows = View::new(dtype, rows.layout().clone(), writing.buffer().clone())?;
         match dtype {
             DType::Int8 | DType::UInt8 => accumulate(&rows, &amounts, u8::wrapping_add),

@@ -115,11 +115,25 @@ class ThreadsTest < SafetyTestCase
       end
       20.times { source[1..] = 0 }
 
-      assert_equal([[(2.0 * TOTAL) + SIZE]] * 3, ractors.map { |one| one.respond_to?(:value) ? one.value : one.take })
+      assert_equal([[(2.0 * TOTAL) + SIZE]] * 3, ractors.map { value_of(_1) })
+    end
+  end
+
+  def test_ractors_combine_the_same_small_arrays_in_either_order
+    isolated do
+      Warning[:experimental] = false
+      pair = Ractor.make_shareable([Rumo::DFloat[[1, 2], [3, 4]], Rumo::DFloat[[1, 0], [0, 1]]])
+      ractors = [pair, pair.reverse.freeze].map do |operands|
+        Ractor.new(*operands) { |left, right| Array.new(20_000) { (left + right).sum + left.dot(right).sum }.uniq }
+      end
+
+      assert_equal([[22.0]] * 2, ractors.map { value_of(_1) })
     end
   end
 
   private
+
+  def value_of(ractor) = ractor.respond_to?(:value) ? ractor.value : ractor.take
 
   def extremes_at(array, subscript)
     picked = array[subscript]

@@ -14,7 +14,7 @@ use crate::error::Result;
 use crate::interpreter::{finish_sweep, ruby};
 
 /// The results between two collections, which a last-level cache should hold.
-const BYTES_BETWEEN: isize = 4 << 20;
+const BYTES_BETWEEN: isize = 8 << 20;
 
 /// Sweeping more slots than this costs what the warm memory saves.
 const MOST_HEAP_SLOTS: usize = 150_000;

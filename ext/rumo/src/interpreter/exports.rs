@@ -6,7 +6,6 @@
 pub(super) mod contract;
 
 use std::ptr::from_ref;
-use std::sync::Arc;
 
 use magnus::rb_sys::{AsRawValue, FromRawValue};
 use magnus::{RClass, RModule, Ruby, Value, prelude::*};
@@ -14,7 +13,7 @@ use rb_sys::{VALUE, rb_data_type_t};
 use rumo_core::array::{Array, Writing};
 use rumo_core::error::Error as Core;
 use rumo_core::execution::View;
-use rumo_core::memory::Buffer;
+use rumo_core::memory::{Buffer, Shared};
 use rumo_core::types::DType;
 
 use super::boundary::guarded;
@@ -27,14 +26,14 @@ static TABLE: Table = Table { set_parent_type, new_array, address, lend, write_b
 
 /// Keeps elements where they are, and unread by pending results, for as long as C code has their address.
 pub struct Hold {
-    buffer: Arc<Buffer>,
+    buffer: Shared<Buffer>,
     /// Taken for reading too, because C does not enforce the difference. A mapped file needs none.
     _writing: Option<Writing>,
 }
 
 impl Hold {
     fn take(array: &Array, access: Access) -> Result<Self> {
-        let hold = match array.storage().write() {
+        let hold = match array.open_to_write() {
             Ok(writing) => Self { buffer: writing.buffer().clone(), _writing: Some(writing) },
             Err(error) if matches!(*error, Core::ReadOnly) && access == Access::Read => {
                 Self { buffer: array.view()?.buffer().clone(), _writing: None }
@@ -47,11 +46,11 @@ impl Hold {
     }
 
     fn address_at(&self, offset: isize) -> *mut u8 {
-        self.buffer.as_ptr().wrapping_offset(offset)
+        self.buffer.start().wrapping_offset(offset)
     }
 
     pub fn is_on_same_buffer(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.buffer, &other.buffer)
+        Shared::ptr_eq(&self.buffer, &other.buffer)
     }
 }
 
@@ -79,7 +78,7 @@ fn accessible(object: &NArray, access: Access) -> Result<Array> {
 /// Finishing pending work lets other threads run, and C code goes by the header as it is afterwards.
 fn check_unchanged(object: &NArray, array: &Array) -> Result<()> {
     let now = object.array();
-    if Arc::ptr_eq(now.storage(), array.storage()) && now.shape() == array.shape() {
+    if Shared::ptr_eq(now.storage(), array.storage()) && now.shape() == array.shape() {
         return Ok(());
     }
     Err(Error::runtime("the array changed while a C extension was asking for its address"))

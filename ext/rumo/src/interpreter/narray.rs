@@ -5,7 +5,7 @@ mod header;
 use std::cell::UnsafeCell;
 use std::ffi::{CStr, c_void};
 use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Mutex, OnceLock};
 
 use magnus::rb_sys::{AsRawValue, FromRawValue};
 use magnus::{RClass, Value, prelude::*};
@@ -15,6 +15,7 @@ use rb_sys::rbimpl_typeddata_flags::{
 use rb_sys::{VALUE, rb_data_type_t};
 use rumo_core::array::{Array, Storage};
 use rumo_core::layout::{Axis, AxisSet, Layout};
+use rumo_core::memory::Shared;
 use rumo_core::types::{DType, Scalar};
 use smallvec::SmallVec;
 
@@ -39,7 +40,7 @@ struct Wrapper {
     marked_axes: AxisSet,
     /// Storage that an `RObject` had before it was initialised again. A call under way may still read it.
     #[expect(clippy::box_collection, reason = "few arrays have any, and a small wrapper is quicker to make")]
-    retired: Option<Box<Vec<Arc<Storage>>>>,
+    retired: Option<Box<Vec<Shared<Storage>>>>,
     /// What [`Header::axes`] points at.
     axis_words: SmallVec<[isize; 2]>,
     /// One for each buffer whose address C code has been given. A frozen object may be asked in two Ractors.
@@ -110,7 +111,7 @@ unsafe extern "C" fn memory_size(data: *const c_void) -> rb_sys::size_t {
 }
 
 impl Wrapper {
-    fn retired(&self) -> &[Arc<Storage>] {
+    fn retired(&self) -> &[Shared<Storage>] {
         self.retired.as_deref().map_or(&[], Vec::as_slice)
     }
 
@@ -210,7 +211,7 @@ impl NArray {
         let parent = self.wrapper();
         let mut wrapper = Wrapper::new(array);
         wrapper.header.byte_order = AtomicU8::new(parent.header.byte_order.load(Relaxed));
-        let shares = |storage: &Arc<Storage>| Arc::ptr_eq(storage, wrapper.array.storage());
+        let shares = |storage: &Shared<Storage>| Shared::ptr_eq(storage, wrapper.array.storage());
         if shares(parent.array.storage()) || parent.retired().iter().any(shares) {
             wrapper.is_read_only = parent.is_read_only || self.object.is_frozen();
             wrapper.base = if parent.base.is_nil() || !shares(parent.array.storage()) {
@@ -329,7 +330,7 @@ impl NArray {
         assert_eq!(self.dtype() == DType::RObject, array.dtype() == DType::RObject);
         self.change(|wrapper| {
             let old = std::mem::replace(&mut wrapper.array, array);
-            if !Arc::ptr_eq(old.storage(), wrapper.array.storage()) {
+            if !Shared::ptr_eq(old.storage(), wrapper.array.storage()) {
                 (wrapper.base, wrapper.is_read_only) = (nil(), false);
                 if old.dtype() == DType::RObject && old.size() > 0 {
                     wrapper.retired.get_or_insert_default().push(old.storage().clone());

@@ -18,6 +18,14 @@ pub fn dot(call: &Call) -> Result<Value> {
         Some(other) => other,
         None => operands::to_narray(call.arguments[0], this.dtype())?,
     };
+    match this.lend(|left| other.lend(|right| products::dot_alike(left, right)))? {
+        Some(product) => Ok(NArray::new(product).value()),
+        None => dot_any(this, other),
+    }
+}
+
+#[inline(never)]
+fn dot_any(this: NArray, other: NArray) -> Result<Value> {
     let (left, right) = (this.array(), other.array());
     let dtype = left.dtype().promote(right.dtype());
     let along = |left: NArray, right: NArray, from_end: usize| {

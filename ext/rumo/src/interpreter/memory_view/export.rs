@@ -70,7 +70,7 @@ impl Loan {
         if (is_read_only && asks_for(flags, RUBY_MEMORY_VIEW_WRITABLE)) || !has_order(&array, flags)? {
             return Ok(None);
         }
-        let writing = match array.storage().write() {
+        let writing = match array.open_to_write() {
             Err(error) if matches!(*error, Core::ReadOnly) => None,
             granted => Some(granted?),
         };
@@ -96,7 +96,7 @@ impl Loan {
         let Description { format, shape, strides } = &self.description;
         rb_memory_view_t {
             obj: object,
-            data: self.view.buffer().as_ptr().wrapping_add(start).cast(),
+            data: self.view.buffer().start().wrapping_add(start).cast(),
             byte_size: byte_size as _,
             readonly: self.is_read_only,
             format: format.as_ptr(),
