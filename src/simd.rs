@@ -1,4 +1,4 @@
-//! The choice of instruction set, made once at run time.
+//! What the processor is, and the choice of instruction set, settled once at run time.
 
 use std::sync::LazyLock;
 
@@ -30,6 +30,20 @@ pub fn name() -> &'static str {
         Level::Avx2(_) => "avx2",
         _ => "baseline",
     }
+}
+
+#[cfg(target_arch = "x86_64")]
+pub fn is_intel() -> bool {
+    static IS_INTEL: LazyLock<bool> = LazyLock::new(|| {
+        let vendor = raw_cpuid::CpuId::new().get_vendor_info();
+        vendor.is_some_and(|vendor| vendor.as_str() == "GenuineIntel")
+    });
+    *IS_INTEL
+}
+
+#[cfg(not(target_arch = "x86_64"))]
+pub fn is_intel() -> bool {
+    false
 }
 
 /// Runs `work` as compiled for the instruction set in use.

@@ -12,6 +12,44 @@ class ShortcutsTest < RumoTest
     end
   end
 
+  def test_reductions_of_one_tile_have_the_bits_of_planned_ones
+    shapes = [[2049], [8192], [8193], [3, 2730], [2730, 3], [7, 1024], [7, 1025], [20, 20, 20]]
+    [*FLOATS, Rumo::Int16].product(shapes, %i[sum mean max argmin]) do |type, shape, name|
+      direct = type.new(*shape).rand(-99, 99)
+      planned = Layouts.copy(direct, :stepped)
+
+      [nil, 0, -1].each do |axis|
+        assert_equal planned.public_send(name, axis:), direct.public_send(name, axis:), "#{type} #{shape} #{name}"
+      end
+    end
+  end
+
+  def test_an_operation_in_place_reads_an_overlapping_operand_first
+    [5, 2048, 2049, 8192, 8193].each do |size|
+      values = Rumo::Int32.new(size + 1).seq
+      _ = values[1..].inplace + values[...-1]
+
+      assert_cells [0, *(1..).step(2).first(size)], values
+    end
+  end
+
+  def test_a_function_of_a_small_array_is_a_new_array_of_its_type
+    each_sample(FLOATS, [2, 3]) do |array, cells|
+      assert_array array.class, cells.map(&:-@).each_slice(3).to_a, -array
+      assert_array array.class, cells.map { Math.sin(_1) }.each_slice(3).to_a, Rumo::NMath.sin(array)
+      assert_cells cells, array
+    end
+  end
+
+  def test_a_function_of_a_small_array_heeds_the_module_and_the_mark
+    squares = Rumo::SFloat[4, 9]
+
+    assert_array Rumo::DFloat, [2, 3], Rumo::DFloat::Math.sqrt(squares)
+    Rumo::NMath.sqrt(squares.inplace)
+
+    assert_array Rumo::SFloat, [2, 3], squares
+  end
+
   def test_small_matrices_multiply_as_a_stack_of_one_does
     FLOATS.product([[1, 1, 1], [3, 3, 3], [2, 7, 5], [16, 16, 16], [64, 64, 1]]) do |type, (rows, depth, columns)|
       left = type.new(rows + 1, depth).rand(-1, 1)[1.., true]

@@ -17,9 +17,6 @@ use crate::memory::{Buffer, Scratch, Shared};
 use crate::types::{DType, Element, Kind, Scalar};
 use storage::Content;
 
-/// Up to this size a copy may not be worth a plan.
-const SMALL_BYTES: usize = 64 * 1024;
-
 /// Cloning gives another view of the same elements.
 #[derive(Clone)]
 pub struct Array {
@@ -241,10 +238,8 @@ impl Array {
             let bytes = self.as_bytes()?.copy()?;
             return Ok(bytes.reinterpreted(dtype, Layout::contiguous(self.shape(), dtype.size())?));
         }
-        if (1..=SMALL_BYTES / dtype.size().max(1)).contains(&self.size())
-            && let Some(elements) = self.elements(self, dtype)?
-        {
-            return Self::shaped_like(self, dtype, elements.into_buffer()?);
+        if let Some(buffer) = self.small_copy(dtype)? {
+            return Self::shaped_like(self, dtype, buffer);
         }
         Ok(Self::from_view(self.expr()?.cast(dtype)?.evaluate(self.shape())?))
     }

@@ -4,16 +4,23 @@ use std::ops::Range;
 
 use super::Array;
 use crate::error::Result;
-use crate::execution::{self, TILE, View};
+use crate::execution::{self, Register, TILE, View};
 use crate::kernels;
 use crate::layout::is_same_shape;
 use crate::memory::{Buffer, Shared};
 use crate::types::{Cell, DType, Kind};
 
+/// Up to this size a copy may not be worth a plan.
+const MOST_COPIED_BYTES: usize = 64 * 1024;
+
+/// Up to this many elements, writing them twice costs less than a plan.
+const MOST_CONTIGUOUS: usize = 4 * TILE;
+
 /// Elements side by side in row-major order, or a single one that stands for all.
 pub enum Elements {
     InPlace { buffer: Shared<Buffer>, range: Range<usize> },
     Copied(Buffer),
+    Computed { register: Register, len: usize },
     Single(Cell),
 }
 
@@ -23,11 +30,12 @@ impl Elements {
         match self {
             Self::InPlace { buffer, range } => &buffer.bytes()[range.clone()],
             Self::Copied(buffer) => buffer.bytes(),
+            Self::Computed { register, len } => register.bytes(*len),
             Self::Single(cell) => cell.bytes(),
         }
     }
 
-    pub fn into_buffer(self) -> Result<Buffer> {
+    fn into_buffer(self) -> Result<Buffer> {
         if let Self::Copied(buffer) = self {
             return Ok(buffer);
         }
@@ -89,10 +97,20 @@ impl Array {
         Ok(Some(Elements::Copied(converted)))
     }
 
+    /// The elements as `dtype` in a new row-major buffer, if they are too few to be worth a plan.
+    #[inline]
+    pub(crate) fn small_copy(&self, dtype: DType) -> Result<Option<Buffer>> {
+        if !(1..=MOST_COPIED_BYTES / dtype.size().max(1)).contains(&self.size()) {
+            return Ok(None);
+        }
+        self.elements(self, dtype)?.map(Elements::into_buffer).transpose()
+    }
+
     /// Whether [`Self::put`] may be used.
     #[inline]
     pub(crate) fn is_small_and_ready(&self) -> bool {
-        (1..=TILE).contains(&self.size())
+        let most = if self.is_contiguous() { MOST_CONTIGUOUS } else { TILE };
+        (1..=most).contains(&self.size())
             && self.dtype.kind() != Kind::Record
             && self.storage.is_free_to_write()
     }

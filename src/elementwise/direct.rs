@@ -5,7 +5,7 @@ use bytemuck::bytes_of;
 use super::checks;
 use crate::array::{Array, Elements, Operand};
 use crate::error::Result;
-use crate::execution::TILE;
+use crate::execution::{Register, TILE};
 use crate::graph;
 use crate::kernels::{self, Op};
 use crate::layout::is_same_shape;
@@ -27,7 +27,7 @@ pub fn zip_alike(op: Op, left: &Array, right: &Array) -> Result<Option<Array>> {
     if !left.is_contiguous() || !right.is_contiguous() {
         return Ok(None);
     }
-    zip_like(model, op, |out| left.peek_with(right, |a, b| kernels::run(op, model.dtype(), [a, b, &[]], out)))
+    run_like(model, op, |out| left.peek_with(right, |a, b| kernels::run(op, model.dtype(), [a, b, &[]], out)))
 }
 
 /// Like [`zip_alike`], for an array of floats and a number.
@@ -40,27 +40,36 @@ pub fn zip_with_float(op: Op, left: &Array, right: f64) -> Result<Option<Array>>
         DType::DFloat => bytes_of(&right),
         _ => return Ok(None),
     };
-    zip_like(left, op, |out| left.peek(|values| kernels::run(op, left.dtype(), [values, number, &[]], out)))
+    run_like(left, op, |out| left.peek(|values| kernels::run(op, left.dtype(), [values, number, &[]], out)))
+}
+
+/// Like [`zip_alike`], for an operation on one array.
+#[inline(always)]
+pub fn map_alike(op: Op, array: &Array) -> Result<Option<Array>> {
+    if !array.is_contiguous() {
+        return Ok(None);
+    }
+    run_like(array, op, |out| array.peek(|values| kernels::run(op, array.dtype(), [values, &[], &[]], out)))
 }
 
 /// `run` fills the result and gives true, if the operands are at hand and there is such a kernel.
 #[inline(always)]
-fn zip_like(model: &Array, op: Op, run: impl FnOnce(&mut [u8]) -> Option<bool>) -> Result<Option<Array>> {
+fn run_like(model: &Array, op: Op, run: impl FnOnce(&mut [u8]) -> Option<bool>) -> Result<Option<Array>> {
     let (dtype, size) = (model.dtype(), model.size());
     if size > TILE || !is_small(op, dtype, size) || op == Op::Pow || checks::is_needed(op, dtype) {
         return Ok(None);
     }
-    let result_type = op.result_type(dtype);
-    let mut result = Buffer::new(size * result_type.size())?;
-    if run(result.bytes_mut()) != Some(true) {
-        return Ok(None);
-    }
-    Array::shaped_like(model, result_type, result).map(Some)
+    new_result(model, op.result_type(dtype), |out| run(out) == Some(true))
 }
 
 #[inline(always)]
 fn is_small(op: Op, dtype: DType, size: usize) -> bool {
-    size > 0 && size.saturating_mul(op.cost(dtype)) <= MOST_WORK && !graph::should_defer(size)
+    is_little_work(op, dtype, size) && !graph::should_defer(size)
+}
+
+#[inline(always)]
+fn is_little_work(op: Op, dtype: DType, size: usize) -> bool {
+    size > 0 && size.saturating_mul(op.cost(dtype)) <= MOST_WORK
 }
 
 /// The result, if one operand has its shape and the operation is a single kernel with nothing to check.
@@ -81,7 +90,7 @@ pub fn apply(op: Op, dtype: DType, operands: &[&Operand], into: Option<&Array>) 
     };
     let size = model.size();
     let is_small = match into {
-        Some(destination) => destination.is_small_and_ready(),
+        Some(destination) => destination.is_small_and_ready() && is_little_work(op, dtype, size),
         None => is_small(op, dtype, size),
     };
     if !is_small || op == Op::Pow || (checks::is_needed(op, dtype) && !is_safe_divisor(operands, dtype)) {
@@ -95,15 +104,23 @@ pub fn apply(op: Op, dtype: DType, operands: &[&Operand], into: Option<&Array>) 
     };
     let Some(second) = second else { return Ok(None) };
 
-    let result_type = op.result_type(dtype);
-    let mut result = Buffer::new(size * result_type.size())?;
-    if !kernels::run(op, dtype, [first.bytes(), second.bytes(), &[]], result.bytes_mut()) {
+    let run = |out: &mut [u8]| kernels::run(op, dtype, [first.bytes(), second.bytes(), &[]], out);
+    let Some(destination) = into else { return new_result(model, op.result_type(dtype), run) };
+    let (mut register, len) = (Register::default(), size * op.result_type(dtype).size());
+    if !run(register.bytes_mut(len)) {
         return Ok(None);
     }
-    match into {
-        Some(destination) => destination.put(Elements::Copied(result)).map(|()| Some(destination.clone())),
-        None => Array::shaped_like(model, result_type, result).map(Some),
+    destination.put(Elements::Computed { register, len }).map(|()| Some(destination.clone()))
+}
+
+/// An array with the shape of `model`, unless `fill` gives false.
+#[inline(always)]
+fn new_result(model: &Array, dtype: DType, fill: impl FnOnce(&mut [u8]) -> bool) -> Result<Option<Array>> {
+    let mut result = Buffer::new(model.size() * dtype.size())?;
+    if !fill(result.bytes_mut()) {
+        return Ok(None);
     }
+    Array::shaped_like(model, dtype, result).map(Some)
 }
 
 fn is_safe_divisor(operands: &[&Operand], dtype: DType) -> bool {

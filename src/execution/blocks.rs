@@ -3,7 +3,8 @@
 use bytemuck::{cast_slice, cast_slice_mut};
 
 use super::Register;
-use crate::kernels::{self, Accumulator, BAND, Block};
+use crate::kernels::{self, Accumulator, BAND, Block, Portion};
+use crate::memory::{Lookahead, prefetch};
 use crate::types::with_word;
 
 /// An axis shorter than this leaves vectors mostly empty, so the tile is turned to use the other one.
@@ -27,29 +28,24 @@ pub fn runs_along_lanes(block: Block) -> bool {
     }
 }
 
-/// Folds in a block whose values start at `position` along the reduced axes.
 #[inline]
-pub fn add(totals: &mut dyn Accumulator, values: &[u8], block: Block, position: usize, spare: &mut Register) {
+pub fn add(totals: &mut dyn Accumulator, portion: Portion, spare: &mut Register) {
+    let block = portion.block;
     let is_short_search = block.reduced < SHORT_SEARCH && block.outer >= SHORT_AXIS / 2;
     match (block.inner, runs_along_lanes(block)) {
         (1, along) if !along || (is_short_search && totals.keeps_order()) => {
-            add_short_lanes(totals, values, block, position, spare)
+            add_short_lanes(totals, portion, spare)
         }
-        (2.., true) if totals.keeps_order() => add_few_columns(totals, values, block, position, spare),
-        _ => totals.add(0, values, block, position),
+        (2.., true) if totals.keeps_order() => add_few_columns(totals, portion, spare),
+        _ => totals.add(0, portion),
     }
 }
 
-fn add_short_lanes(
-    totals: &mut dyn Accumulator,
-    values: &[u8],
-    block: Block,
-    position: usize,
-    spare: &mut Register,
-) {
+fn add_short_lanes(totals: &mut dyn Accumulator, portion: Portion, spare: &mut Register) {
+    let Portion { values, block, position, lookahead } = portion;
     let lane_bytes = values.len() / block.outer;
     for (index, lanes) in values.chunks(LANES_TURNED * lane_bytes).enumerate() {
-        let turned = turn(lanes, block.reduced, lane_bytes / block.reduced, spare);
+        let turned = turn(lanes, block.reduced, lane_bytes / block.reduced, lookahead, spare);
         let (slot, row_bytes) = (index * LANES_TURNED, turned.len() / block.reduced);
         // A search may see its last row again, since a tie goes to the first.
         let banded = if totals.keeps_order() { block.reduced } else { block.reduced / BAND * BAND };
@@ -59,28 +55,29 @@ fn add_short_lanes(
         }
         if banded < block.reduced {
             let rest = Block { outer: 1, reduced: block.reduced - banded, inner: lanes.len() / lane_bytes };
-            totals.add(slot, &turned[banded * row_bytes..], rest, position + banded);
+            totals.add(slot, Portion::at_hand(&turned[banded * row_bytes..], rest, position + banded));
         }
     }
 }
 
-fn add_few_columns(
-    totals: &mut dyn Accumulator,
-    values: &[u8],
-    block: Block,
-    position: usize,
-    spare: &mut Register,
-) {
-    let Block { outer, reduced, inner } = block;
+fn add_few_columns(totals: &mut dyn Accumulator, portion: Portion, spare: &mut Register) {
+    let Portion { values, block: Block { outer, reduced, inner }, position, lookahead } = portion;
     for (index, matrix) in values.chunks_exact(values.len() / outer).enumerate() {
-        let turned = turn(matrix, inner, matrix.len() / (reduced * inner), spare);
-        totals.add(index * inner, turned, Block { outer: inner, reduced, inner: 1 }, position);
+        let turned = turn(matrix, inner, matrix.len() / (reduced * inner), lookahead, spare);
+        let lanes = Block { outer: inner, reduced, inner: 1 };
+        totals.add(index * inner, Portion::at_hand(turned, lanes, position));
     }
 }
 
-fn turn<'a>(matrix: &[u8], columns: usize, item: usize, spare: &'a mut Register) -> &'a [u8] {
+fn turn<'a>(
+    matrix: &[u8],
+    columns: usize,
+    item: usize,
+    lookahead: Lookahead,
+    spare: &'a mut Register,
+) -> &'a [u8] {
     let out = spare.bytes_mut(matrix.len());
-    with_word!(item, T => kernels::transpose::<T>(cast_slice(matrix), columns, columns, cast_slice_mut(out)));
+    with_word!(item, T => kernels::transpose::<T>(cast_slice(matrix), columns, columns, cast_slice_mut(out), lookahead));
     out
 }
 
@@ -91,8 +88,44 @@ pub fn add_band(totals: &mut dyn Accumulator, rows: [&[u8]; BAND], item: usize, 
     for start in (0..rows[0].len()).step_by(BAND_PIECE_BYTES) {
         let pieces = rows.map(|row| &row[start..row.len().min(start + BAND_PIECE_BYTES)]);
         for piece in pieces {
-            kernels::prefetch(piece.as_ptr().wrapping_add(pitch.wrapping_mul(BAND)), piece.len());
+            prefetch(piece.as_ptr().wrapping_add(pitch.wrapping_mul(BAND)), piece.len());
         }
         totals.add_band(start / item, pieces, position);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::kernels::Fold;
+    use crate::types::DType;
+
+    fn folded(fold: Fold, values: &[f64], block: Block, lookahead: Lookahead) -> Vec<f64> {
+        let mut results = vec![0.0; block.outer * block.inner];
+        let mut totals = fold.for_type(DType::DFloat).unwrap()(results.len(), 0);
+        let portion = Portion { values: cast_slice(values), block, position: 0, lookahead };
+        add(&mut *totals, portion, &mut Register::default());
+        totals.finish(DType::DFloat, cast_slice_mut(&mut results));
+        results
+    }
+
+    #[test]
+    fn looking_ahead_changes_no_bit() {
+        let (greatest, nan_wins) = (true, false);
+        let folds = [Fold::Sum, Fold::Extreme { greatest, nan_wins }, Fold::Position { greatest, nan_wins }];
+        for [outer, reduced, inner] in
+            [[1, 8191, 1], [7, 1001, 1], [900, 3, 1], [2, 999, 3], [1, 1001, 8], [3, 9, 99]]
+        {
+            let block = Block { outer, reduced, inner };
+            let values: Vec<_> = (0..outer * reduced * inner).map(|index| (index as f64).tan()).collect();
+            for fold in folds {
+                let straight = folded(fold, &values, block, Lookahead::Straight);
+                assert_eq!(
+                    straight,
+                    folded(fold, &values, block, Lookahead::AcrossPages),
+                    "{fold:?} {block:?}"
+                );
+            }
+        }
     }
 }

@@ -16,7 +16,8 @@ mod view;
 
 pub use partition::{Lanes, single_block};
 pub use plan::{Action, Input, Lease, Plan, Term};
-pub use reduce::{reduce, reduce_block};
+pub use reduce::{reduce, reduce_block, sum_block_of_products};
+pub use register::Register;
 pub use scan::scan;
 pub use store::{NEW_STREAMED_BYTES, evaluate, store};
 pub use tile::TILE;
@@ -25,6 +26,5 @@ pub use view::View;
 
 use evaluator::Evaluator;
 use program::Program;
-use register::Register;
 use tile::{Grid, Tile};
 use transfer::Target;

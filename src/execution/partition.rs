@@ -138,6 +138,12 @@ impl Partition {
         (0..self.shape.len()).filter(move |&axis| self.reduced.contains(axis) == reduced)
     }
 
+    /// Whether taking each group's tiles in turn takes them all in row-major order.
+    pub fn is_in_order(&self) -> bool {
+        let is_cut = |&axis: &usize| self.grid.steps()[axis] < self.shape[axis];
+        (0..self.shape.len()).filter(is_cut).map(|axis| self.reduced.contains(axis)).is_sorted()
+    }
+
     pub fn move_to_group(&self, tile: &mut Tile, group: usize) {
         self.grid.place(tile, self.axes(false), group);
     }
@@ -185,7 +191,7 @@ fn tile_size(item: usize, columns: usize) -> usize {
     if columns <= MOST_COLUMNS_OF_LONG_TILE { 4 * TILE * narrowness.min(2) } else { TILE * narrowness }
 }
 
-/// The block that a row-major input is, if it would be a single tile.
+/// The block that a row-major input is, if it would be a single tile whatever its type.
 #[inline]
 pub fn single_block(layout: &Layout, axes: AxisSet) -> Option<Block> {
     let mut block = Block { outer: 1, reduced: 1, inner: 1 };
@@ -197,7 +203,7 @@ pub fn single_block(layout: &Layout, axes: AxisSet) -> Option<Block> {
             false => block.inner *= len,
         }
     }
-    (1..=TILE).contains(&layout.size()).then_some(block)
+    (1..=tile_size(size_of::<f64>(), block.inner)).contains(&layout.size()).then_some(block)
 }
 
 /// Where the last kept, reduced and kept runs of axes start. Any of them may be empty.

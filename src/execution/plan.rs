@@ -19,6 +19,15 @@ pub struct Input {
     pub lease: Option<Lease>,
 }
 
+impl Input {
+    /// Whether it is too large to be in a near cache already.
+    #[inline]
+    pub fn is_distant(&self) -> bool {
+        const NEAR_BYTES: usize = 2 << 20;
+        self.view.layout().size() * self.view.dtype().size() > NEAR_BYTES
+    }
+}
+
 pub enum Action {
     /// The input of this number.
     Read(usize),

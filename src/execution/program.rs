@@ -7,6 +7,7 @@ use super::{Action, Plan, View};
 use crate::error::Result;
 use crate::kernels::Op;
 use crate::layout::Layout;
+use crate::memory::Lookahead;
 
 /// A plan with its inputs laid over the axes that are walked, and with registers given out.
 pub struct Program<'a> {
@@ -14,6 +15,8 @@ pub struct Program<'a> {
     pub inputs: SmallVec<[View; 2]>,
     /// Whether the result overwrites one of the inputs, element for element.
     pub is_in_place: bool,
+    /// For the inputs that are read where they lie.
+    pub lookahead: Lookahead,
     /// One for each term.
     pub steps: SmallVec<[Step; 8]>,
     pub stages: SmallVec<[Stage; 2]>,
@@ -49,7 +52,18 @@ impl<'a> Program<'a> {
             find_guards(plan, &mut steps);
         }
         let stages = stages_of(plan, &steps);
-        Ok(Self { plan, inputs, steps, stages, is_in_place: false })
+        Ok(Self { plan, inputs, steps, stages, is_in_place: false, lookahead: Lookahead::Straight })
+    }
+
+    /// Chooses how to look ahead, given that tiles will be taken in row-major order.
+    pub fn expect_tiles_in_order(&mut self) {
+        let mut distant = self.plan.inputs.iter().zip(&self.inputs).filter(|(input, _)| input.is_distant());
+        // Several inputs keep memory busy as it is.
+        if let (Some((_, only)), None) = (distant.next(), distant.next())
+            && let Some(bytes) = only.layout().contiguous_bytes(only.dtype().size())
+        {
+            self.lookahead = Lookahead::for_reading(bytes.len());
+        }
     }
 }
 

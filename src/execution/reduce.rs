@@ -9,7 +9,7 @@ use std::ops::Range;
 use super::partition::Partition;
 use super::{Evaluator, Lanes, Plan, Program, Register, Target, Tile, View, blocks};
 use crate::error::{Error, Result};
-use crate::kernels::{Accumulator, BAND, Block, Fold, Start};
+use crate::kernels::{self, Accumulator, BAND, Block, Fold, Op, Portion, Start};
 use crate::threads;
 use crate::types::DType;
 
@@ -33,7 +33,10 @@ pub fn reduce(plan: &Plan, lanes: &Lanes, fold: Fold, dtype: DType) -> Result<Vi
     let partition = Partition::new(plan, lanes);
     let result_shape = lanes.axes.remove_from(&plan.shape, true);
     let result = View::allocate(dtype, &result_shape)?;
-    let program = Program::new(plan, |layout| partition.arrange(layout))?;
+    let mut program = Program::new(plan, |layout| partition.arrange(layout))?;
+    if partition.is_in_order() {
+        program.expect_tiles_in_order();
+    }
     let target = Target::new(result.with_layout(partition.arrange(result.layout().clone())?)?)?;
     let job =
         Job { program, partition: &partition, start, target, work: plan.size().saturating_mul(plan.cost()) };
@@ -56,7 +59,23 @@ pub fn reduce_block(
     out: &mut [u8],
 ) -> Result<()> {
     let mut totals = start_of(fold, from)?(block.outer * block.inner, 0);
-    blocks::add(&mut *totals, values, block, 0, &mut Register::default());
+    blocks::add(&mut *totals, Portion::at_hand(values, block, 0), &mut Register::default());
+    totals.finish(dtype, out);
+    Ok(())
+}
+
+/// Like [`reduce_block`] for the sums of the products of two factors, of which one may be a single value.
+#[inline]
+pub fn sum_block_of_products(factors: [&[u8]; 2], dtype: DType, block: Block, out: &mut [u8]) -> Result<()> {
+    let ([left, right], results) = (factors, block.outer * block.inner);
+    let mut totals = start_of(Fold::Sum, dtype)?(results, 0);
+    let is_one_run = results == 1 && left.len() == right.len();
+    if !(is_one_run && totals.add_products(0, factors)) {
+        let mut products = Register::default();
+        let products = products.bytes_mut(left.len().max(right.len()));
+        assert!(kernels::run(Op::Mul, dtype, [left, right, &[]], products));
+        blocks::add(&mut *totals, Portion::at_hand(products, block, 0), &mut Register::default());
+    }
     totals.finish(dtype, out);
     Ok(())
 }
@@ -178,10 +197,13 @@ impl Worker<'_> {
         let (partition, [computed, turned]) = (self.job.partition, &mut self.spare);
         let block = partition.block(&self.tile.extent);
         let is_by_lanes = block.inner == 1 && (block.outer == 1 || block.reduced >= LONG_LANE);
-        let in_place = self.evaluator.in_place(&self.tile);
-        if in_place.is_some() || !is_by_lanes {
-            let values = in_place.unwrap_or_else(|| self.evaluator.values(&self.tile, computed));
-            return blocks::add(totals, values, block, position, turned);
+        let lookahead = self.job.program.lookahead;
+        if let Some(values) = self.evaluator.in_place(&self.tile) {
+            return blocks::add(totals, Portion { values, block, position, lookahead }, turned);
+        }
+        if !is_by_lanes {
+            let values = self.evaluator.values(&self.tile, computed);
+            return blocks::add(totals, Portion::at_hand(values, block, position), turned);
         }
         let mut lane = self.tile.clone();
         for slot in 0..block.outer {

@@ -57,7 +57,11 @@ fn run(mut plan: Plan, destination: &View, least_streamed: usize) -> Result<()> 
     let shape = target.view().layout().shape();
 
     let widest = plan.widest();
-    let grid = match program.inputs.iter().find_map(|input| crosswise_axis(input.layout())) {
+    let crosswise = program.inputs.iter().find_map(|input| crosswise_axis(input.layout()));
+    if crosswise.is_none() {
+        program.expect_tiles_in_order();
+    }
+    let grid = match crosswise {
         Some(axis) if is_one_to_one => Grid::blocked(shape, axis, BLOCK_BYTES / widest),
         _ if program.inputs.iter().chain([target.view()]).all(has_runs) => {
             let row = shape.last().copied().unwrap_or(1);

@@ -11,6 +11,7 @@ use smallvec::SmallVec;
 use super::{Register, Tile, View};
 use crate::error::{Error, Result};
 use crate::layout::{Axis, is_aligned};
+use crate::memory::Lookahead;
 use crate::types::{Word, with_word};
 use crate::{kernels, simd};
 
@@ -232,7 +233,7 @@ unsafe fn gather<T: Word>(base: *const u8, steps: &[Step], out: &mut [T]) {
             {
                 let pitch = (pitch / item) as usize;
                 let matrix = std::slice::from_raw_parts(at(0), (rows - 1) * pitch + columns);
-                kernels::transpose(matrix, columns, pitch, out);
+                kernels::transpose(matrix, columns, pitch, out, Lookahead::Straight);
             }
             [outer, Step::Stride { len: 2, stride }] => gather_short_rows::<T, 2>(base, outer, stride, out),
             [outer, Step::Stride { len: 3, stride }] => gather_short_rows::<T, 3>(base, outer, stride, out),

@@ -10,6 +10,7 @@ use super::folds::{self, BAND, LANES, Rule, Run};
 use super::positions::Positions;
 use super::rules::{Compensated, Exact, Extreme, Product, Sum};
 use super::{convert, loops};
+use crate::memory::Lookahead;
 use crate::simd;
 use crate::types::{DType, Element, with_element};
 
@@ -49,6 +50,25 @@ impl Block {
     }
 }
 
+/// The values of one block, in row-major order.
+#[derive(Clone, Copy)]
+pub struct Portion<'a> {
+    pub values: &'a [u8],
+    pub block: Block,
+    /// Where they start along the reduced axes.
+    pub position: usize,
+    /// It changes no result.
+    pub lookahead: Lookahead,
+}
+
+impl<'a> Portion<'a> {
+    /// For values that are in cache.
+    #[inline]
+    pub fn at_hand(values: &'a [u8], block: Block, position: usize) -> Self {
+        Self { values, block, position, lookahead: Lookahead::Straight }
+    }
+}
+
 /// Takes one run of values, piece by piece. All pieces but the last have a multiple of [`LANES`] values.
 pub trait Sink {
     fn take(&mut self, piece: &[u8]);
@@ -71,9 +91,8 @@ pub trait Accumulator: Any + Send {
     /// Whether each result must see its values one by one in order.
     fn keeps_order(&self) -> bool;
 
-    /// Folds in a block, whose results start at number `slot` and whose values start at `position`
-    /// along the reduced axes. Blocks must come in order of position.
-    fn add(&mut self, slot: usize, values: &[u8], block: Block, position: usize);
+    /// Folds in a portion, whose results start at number `slot`. Portions must come in order of position.
+    fn add(&mut self, slot: usize, portion: Portion);
 
     /// Like [`Self::add`] for the one run of result `slot`, which `feed` gives piece by piece.
     fn add_pieces(&mut self, slot: usize, position: usize, feed: Feed);
@@ -184,17 +203,19 @@ impl<R: Rule<State: Finished>> Accumulator for Totals<R> {
         false
     }
 
-    fn add(&mut self, slot: usize, values: &[u8], block: Block, _position: usize) {
+    fn add(&mut self, slot: usize, Portion { values, block, lookahead, .. }: Portion) {
         let states = &mut self.0[slot..];
         match block.inner {
-            1 => folds::fold_runs::<R>(states, cast_slice(values), block.reduced),
+            1 => folds::fold_runs::<R>(states, cast_slice(values), block.reduced, lookahead),
             columns if block.has_few_columns() => {
                 let matrices = cast_slice(values).chunks_exact(block.reduced * columns);
                 for (states, matrix) in states.chunks_exact_mut(columns).zip(matrices) {
-                    folds::fold_few_columns::<R>(states, matrix);
+                    folds::fold_few_columns::<R>(states, matrix, lookahead);
                 }
             }
-            columns => folds::fold_columns::<R>(states, cast_slice(values), block.reduced, columns),
+            columns => {
+                folds::fold_columns::<R>(states, cast_slice(values), block.reduced, columns, lookahead)
+            }
         }
     }
 

@@ -10,9 +10,9 @@ use fearless_simd::prelude::*;
 
 use super::Op;
 use super::folds::LANES;
-use super::streaming::{prefetch_all, stream_vector};
+use super::streaming::stream_vector;
 use crate::math::Function;
-use crate::memory::CACHE_LINE;
+use crate::memory::{CACHE_LINE, Lookahead};
 use crate::simd;
 use crate::types::DType;
 
@@ -132,23 +132,31 @@ pub enum End {
 /// Choosing the next link costs more than running it, so what every chain does is not a link.
 #[derive(Clone, Copy)]
 struct Chain<'a> {
-    ahead: &'a [*const u8],
+    distant: &'a [*const u8],
+    lookahead: Lookahead,
     links: &'a [Link],
     end: End,
 }
 
-/// Takes `len` elements of a float type through the links. On the way it asks for as many from each place
-/// that lies `ahead`, where any address will do.
+/// Takes `len` elements of a float type through the links. On the way it looks ahead in each `distant`
+/// input, for which any address will do.
 ///
 /// # Safety
 /// The values that it reads or stores are `len` aligned elements, and writable if it stores. Any two such
 /// places are either the same or apart. A sum has its lanes instead, and needs `DFloat` in [`WHOLE_BLOCKS`].
-pub unsafe fn run(dtype: DType, ahead: &[*const u8], links: &[Link], end: End, len: usize) {
+pub unsafe fn run(
+    dtype: DType,
+    links: &[Link],
+    end: End,
+    len: usize,
+    distant: &[*const u8],
+    lookahead: Lookahead,
+) {
     let end = match end {
         End::Stream(out) if !out.addr().is_multiple_of(CACHE_LINE) => End::Store(out),
         _ => end,
     };
-    let chain = Chain { ahead, links, end };
+    let chain = Chain { distant, lookahead, links, end };
     // SAFETY: as required of the caller.
     unsafe {
         match dtype {
@@ -226,7 +234,7 @@ impl<S: Simd, V: SimdFloat<S, Element: Pod>, const IS_FULL: bool> Block<S, V, IS
     #[inline(always)]
     #[rustfmt::skip]
     unsafe fn run(&mut self, chain: Chain, held: &mut [V; VECTORS]) {
-        prefetch_all(chain.ahead, self.start, size_of::<[V; VECTORS]>());
+        chain.lookahead.fetch_all(chain.distant, self.start, size_of::<[V; VECTORS]>());
         let mut links = chain.links;
         if let [Link { verb: Verb::Load, operand: Operand::Each(values) }, rest @ ..] = links {
             self.take_each(Verb::Load, self.place_in(*values));

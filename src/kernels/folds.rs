@@ -5,6 +5,7 @@ use std::ops::Range;
 use bytemuck::Pod;
 
 use super::Sink;
+use crate::memory::Lookahead;
 use crate::simd;
 
 /// Independent partial results, enough to fill several vectors and hide the latency of each step.
@@ -150,13 +151,15 @@ impl<R: Rule> Sink for Run<R> {
 
 /// Folds each run of `len` values into its own state.
 #[inline(never)]
-pub fn fold_runs<R: Rule>(states: &mut [R::State], values: &[R::Value], len: usize) {
+pub fn fold_runs<R: Rule>(states: &mut [R::State], values: &[R::Value], len: usize, lookahead: Lookahead) {
     simd::vectorized(
         #[inline(always)]
         || {
             for (state, run) in states.iter_mut().zip(values.chunks_exact(len)) {
                 let mut fold = Run::<R>::new();
-                fold.take_values(run);
+                for piece in lookahead.pieces(run) {
+                    fold.take_values(piece);
+                }
                 *state = R::combine(*state, fold.total());
             }
         },
@@ -165,13 +168,20 @@ pub fn fold_runs<R: Rule>(states: &mut [R::State], values: &[R::Value], len: usi
 
 /// Folds each column of each matrix of `rows` by `columns` values into its own state.
 #[inline(never)]
-pub fn fold_columns<R: Rule>(states: &mut [R::State], values: &[R::Value], rows: usize, columns: usize) {
+pub fn fold_columns<R: Rule>(
+    states: &mut [R::State],
+    values: &[R::Value],
+    rows: usize,
+    columns: usize,
+    lookahead: Lookahead,
+) {
     simd::vectorized(
         #[inline(always)]
         || {
             for (states, matrix) in states.chunks_exact_mut(columns).zip(values.chunks_exact(rows * columns))
             {
                 for row in matrix.chunks_exact(columns) {
+                    lookahead.assist(row);
                     for (state, &value) in states.iter_mut().zip(row) {
                         *state = R::combine(*state, R::lift(value));
                     }
@@ -196,16 +206,16 @@ pub fn fold_band<R: Rule>(states: &mut [R::State], [a, b, c, d]: [&[R::Value]; B
 }
 
 /// Like [`fold_columns`] for one tall matrix of few columns: several rows side by side fill the vectors.
-pub fn fold_few_columns<R: Rule>(states: &mut [R::State], matrix: &[R::Value]) {
+pub fn fold_few_columns<R: Rule>(states: &mut [R::State], matrix: &[R::Value], lookahead: Lookahead) {
     const WIDTH: usize = 128;
     if !R::IS_EXACT && LANES.is_multiple_of(states.len()) {
-        return fold_columns_as_lanes::<R>(states, matrix);
+        return fold_columns_as_lanes::<R>(states, matrix, lookahead);
     }
     let width = WIDTH / (8 * states.len()) * (8 * states.len());
     let mut partials = [R::identity(); WIDTH];
     let (rows, rest) = matrix.split_at(matrix.len() / width * width);
     for part in [rows, rest].into_iter().filter(|part| !part.is_empty()) {
-        fold_columns::<R>(&mut partials, part, part.len().div_ceil(width), width.min(part.len()));
+        fold_columns::<R>(&mut partials, part, part.len().div_ceil(width), width.min(part.len()), lookahead);
     }
     for row in partials[..width].chunks_exact(states.len()) {
         states.iter_mut().zip(row).for_each(|(state, &partial)| *state = R::combine(*state, partial));
@@ -213,10 +223,10 @@ pub fn fold_few_columns<R: Rule>(states: &mut [R::State], matrix: &[R::Value]) {
 }
 
 /// Where whole rows make a group, each of a run's lanes stays in one column.
-fn fold_columns_as_lanes<R: Rule>(states: &mut [R::State], matrix: &[R::Value]) {
+fn fold_columns_as_lanes<R: Rule>(states: &mut [R::State], matrix: &[R::Value], lookahead: Lookahead) {
     let (groups, rest) = matrix.split_at(matrix.len() / LANES * LANES);
     let mut run = Run::<R>::new();
-    run.add(groups);
+    lookahead.pieces(groups).for_each(|piece| run.add(piece));
     let partials = run.lanes.into_iter().flatten().chain(rest.iter().map(|&value| R::lift(value)));
     for (column, partial) in (0..states.len()).cycle().zip(partials) {
         states[column] = R::combine(states[column], partial);

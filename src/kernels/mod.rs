@@ -17,14 +17,14 @@ mod scans;
 mod streaming;
 mod transpose;
 
-pub use accumulators::{Accumulator, Block, Fold, Sink, Start};
+pub use accumulators::{Accumulator, Block, Fold, Portion, Sink, Start};
 pub use chain::{End, Link, Verb, WHOLE_BLOCKS, run as run_chain};
 pub use folds::{BAND, LANES};
 pub use moves::{copy, every_other, fill};
 pub use nonzero::{count_nonzero, write_nonzero};
 pub use op::Op;
 pub use scans::{Scan, Scanner};
-pub use streaming::{PREFETCH_DISTANCE, finish_streaming, prefetch, stream, stream_made};
+pub use streaming::{finish_streaming, stream, stream_made};
 pub use transpose::transpose;
 
 use crate::types::{DType, with_element};

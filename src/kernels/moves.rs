@@ -5,7 +5,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, u8x64, u16x32, u32x16, u64x8};
 
 use super::loops::{Io, map, zip};
-use super::streaming::{PREFETCH_DISTANCE, prefetch};
+use crate::memory::Lookahead;
 use crate::simd;
 use crate::types::{Word, with_word};
 
@@ -98,7 +98,7 @@ pub fn every_other<T: Word>(values: &[T], out: &mut [T]) {
 #[inline(always)]
 fn unzip<S: Simd, V: SimdBase<S>>(simd: S, values: &[V::Element], out: &mut [V::Element]) -> usize {
     for (pair, out) in values.chunks_exact(2 * V::LEN).zip(out.chunks_exact_mut(V::LEN)) {
-        prefetch(pair.as_ptr().cast::<u8>().wrapping_add(PREFETCH_DISTANCE), size_of_val(pair));
+        Lookahead::Straight.fetch(pair.as_ptr().cast(), size_of_val(pair));
         let (low, high) = pair.split_at(V::LEN);
         V::from_slice(simd, low).unzip_low(V::from_slice(simd, high)).store_slice(out);
     }

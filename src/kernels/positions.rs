@@ -5,10 +5,11 @@ use std::hint::select_unpredictable;
 use bytemuck::cast_slice;
 use smallvec::SmallVec;
 
-use super::accumulators::{Accumulator, Block, Feed, filled, same_kind};
+use super::accumulators::{Accumulator, Block, Feed, Portion, filled, same_kind};
+use super::convert;
 use super::folds::{self, BAND, Rule};
 use super::rules::Extreme;
-use super::{convert, prefetch};
+use crate::memory::{Lookahead, prefetch};
 use crate::simd;
 use crate::types::{DType, Element};
 
@@ -37,10 +38,10 @@ impl<T: Element + PartialOrd, const GREATEST: bool, const NAN_WINS: bool> Positi
     }
 
     /// Finds each run's extreme first, and looks for its place only if it is a new best.
-    fn add_runs(&mut self, slot: usize, values: &[T], len: usize, position: usize) {
+    fn add_runs(&mut self, slot: usize, values: &[T], len: usize, position: usize, lookahead: Lookahead) {
         for (slot, run) in (slot..).zip(values.chunks_exact(len)) {
             let mut extreme = [self.best[slot]];
-            folds::fold_runs::<Extreme<T, GREATEST, NAN_WINS>>(&mut extreme, run, len);
+            folds::fold_runs::<Extreme<T, GREATEST, NAN_WINS>>(&mut extreme, run, len, lookahead);
             if Self::beats(extreme[0], self.best[slot]) {
                 self.best[slot] = extreme[0];
                 self.positions[slot] = (position + Self::find(run, extreme[0])) as i64;
@@ -67,7 +68,14 @@ impl<T: Element + PartialOrd, const GREATEST: bool, const NAN_WINS: bool> Positi
         run[skipped..].iter().position(matches).map_or(0, |index| skipped + index)
     }
 
-    fn add_columns(&mut self, slot: usize, values: &[T], block: Block, position: usize) {
+    fn add_columns(
+        &mut self,
+        slot: usize,
+        values: &[T],
+        block: Block,
+        position: usize,
+        lookahead: Lookahead,
+    ) {
         let columns = block.inner;
         let states =
             self.best[slot..].chunks_exact_mut(columns).zip(self.positions[slot..].chunks_exact_mut(columns));
@@ -76,6 +84,7 @@ impl<T: Element + PartialOrd, const GREATEST: bool, const NAN_WINS: bool> Positi
             || {
                 for ((best, positions), matrix) in states.zip(values.chunks_exact(block.reduced * columns)) {
                     for (row, here) in matrix.chunks_exact(columns).zip(position as i64..) {
+                        lookahead.assist(row);
                         for ((best, position), &value) in best.iter_mut().zip(positions.iter_mut()).zip(row) {
                             (*best, *position) = Self::contest((*best, *position), (value, here));
                         }
@@ -93,10 +102,10 @@ impl<T: Element + PartialOrd, const GREATEST: bool, const NAN_WINS: bool> Accumu
         true
     }
 
-    fn add(&mut self, slot: usize, values: &[u8], block: Block, position: usize) {
+    fn add(&mut self, slot: usize, Portion { values, block, position, lookahead }: Portion) {
         match block.inner {
-            1 => self.add_runs(slot, cast_slice(values), block.reduced, position),
-            _ => self.add_columns(slot, cast_slice(values), block, position),
+            1 => self.add_runs(slot, cast_slice(values), block.reduced, position, lookahead),
+            _ => self.add_columns(slot, cast_slice(values), block, position, lookahead),
         }
     }
 
@@ -120,7 +129,7 @@ impl<T: Element + PartialOrd, const GREATEST: bool, const NAN_WINS: bool> Accumu
     fn add_pieces(&mut self, slot: usize, mut position: usize, feed: Feed) {
         feed(&mut |piece: &[u8]| {
             let values = cast_slice(piece);
-            self.add_runs(slot, values, values.len(), position);
+            self.add_runs(slot, values, values.len(), position, Lookahead::Straight);
             position += values.len();
         });
     }

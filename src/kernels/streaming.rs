@@ -1,11 +1,9 @@
-//! Going around the cache, and ahead of it. An ordinary store first reads the line that it is about to
+//! Going around the cache. An ordinary store first reads the line that it is about to
 //! overwrite, which for a large result is a third of all the traffic to memory.
 #![allow(unsafe_code)]
 
 #[cfg(target_arch = "x86_64")]
-use std::arch::x86_64::{
-    _MM_HINT_T0, _mm_prefetch, _mm_sfence, _mm_stream_si128, _mm256_stream_si256, _mm512_stream_si512,
-};
+use std::arch::x86_64::{_mm_sfence, _mm_stream_si128, _mm256_stream_si256, _mm512_stream_si512};
 
 use bytemuck::{Pod, cast_slice, cast_slice_mut};
 use fearless_simd::dispatch;
@@ -13,9 +11,6 @@ use fearless_simd::prelude::*;
 
 use crate::memory::CACHE_LINE;
 use crate::simd;
-
-/// How far ahead a loop asks for what it reads, if it is too busy to have many reads under way by itself.
-pub const PREFETCH_DISTANCE: usize = 4096;
 
 /// Copies `values` to `out`. [`finish_streaming`] must follow before anything reads it.
 pub fn stream(values: &[u8], out: &mut [u8]) {
@@ -77,43 +72,5 @@ pub fn finish_streaming() {
     // SAFETY: every x86-64 has this instruction.
     unsafe {
         _mm_sfence();
-    }
-}
-
-/// Asks for `len` bytes from `start` to be brought near. Any address will do, since nothing is read.
-#[inline]
-pub fn prefetch(start: *const u8, len: usize) {
-    prefetch_in_turn([start], 0, len);
-}
-
-/// Like [`prefetch`], for `len` bytes from `first` in several inputs. Memory serves them faster when it is asked for
-/// a line of each in turn, and by an instruction for each.
-#[inline(always)]
-pub fn prefetch_all(starts: &[*const u8], first: usize, len: usize) {
-    match *starts {
-        [] => {}
-        [a] => prefetch_in_turn([a], first, len),
-        [a, b] => prefetch_in_turn([a, b], first, len),
-        [a, b, c] => prefetch_in_turn([a, b, c], first, len),
-        _ => starts.iter().for_each(|&start| prefetch_in_turn([start], first, len)),
-    }
-}
-
-#[inline(always)]
-fn prefetch_in_turn<const N: usize>(starts: [*const u8; N], first: usize, len: usize) {
-    for offset in (0..len).step_by(CACHE_LINE) {
-        for start in starts {
-            prefetch_line(start.wrapping_add(first).wrapping_add(offset));
-        }
-    }
-}
-
-#[inline(always)]
-#[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
-fn prefetch_line(address: *const u8) {
-    #[cfg(target_arch = "x86_64")]
-    // SAFETY: a prefetch never faults, and every x86-64 has it.
-    unsafe {
-        _mm_prefetch::<_MM_HINT_T0>(address.cast());
     }
 }

@@ -5,7 +5,7 @@ use bytemuck::{Pod, cast_slice, cast_slice_mut};
 use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, u8x16, u16x8, u32x8, u64x8};
 
-use super::streaming::{PREFETCH_DISTANCE, prefetch};
+use crate::memory::{Lookahead, PREFETCH_DISTANCE, prefetch};
 use crate::simd;
 use crate::types::Word;
 
@@ -14,28 +14,54 @@ const SIDE: usize = 8;
 
 /// Writes the columns of a matrix as the rows of `out`. The matrix has `columns` elements in each row,
 /// and its rows start `pitch` elements apart.
-pub fn transpose<T: Word>(matrix: &[T], columns: usize, pitch: usize, out: &mut [T]) {
+pub fn transpose<T: Word>(matrix: &[T], columns: usize, pitch: usize, out: &mut [T], lookahead: Lookahead) {
     if (columns, pitch) == (3, 3) {
-        return split_triples(matrix, out);
+        return split_triples(matrix, out, lookahead);
     }
-    let done = dispatch!(simd::level(), simd => by_size(simd, matrix, (columns, pitch), out));
+    let done = dispatch!(simd::level(), simd => by_size(simd, matrix, (columns, pitch), out, lookahead));
     in_bands(matrix, done, columns, pitch, out);
 }
 
 #[inline(always)]
-fn by_size<S: Simd, T: Word>(simd: S, matrix: &[T], shape: (usize, usize), out: &mut [T]) -> usize {
+fn by_size<S: Simd, T: Word>(
+    simd: S,
+    matrix: &[T],
+    shape: (usize, usize),
+    out: &mut [T],
+    lookahead: Lookahead,
+) -> usize {
     match size_of::<T>() {
-        1 => in_vectors::<S, S::u8s, u8x16<S>>(simd, cast_slice(matrix), shape, cast_slice_mut(out)),
-        2 => in_vectors::<S, S::u16s, u16x8<S>>(simd, cast_slice(matrix), shape, cast_slice_mut(out)),
-        4 => in_vectors::<S, S::u32s, u32x8<S>>(simd, cast_slice(matrix), shape, cast_slice_mut(out)),
-        8 => in_vectors::<S, S::u64s, u64x8<S>>(simd, cast_slice(matrix), shape, cast_slice_mut(out)),
+        1 => {
+            in_vectors::<S, S::u8s, u8x16<S>>(simd, cast_slice(matrix), shape, cast_slice_mut(out), lookahead)
+        }
+        2 => in_vectors::<S, S::u16s, u16x8<S>>(
+            simd,
+            cast_slice(matrix),
+            shape,
+            cast_slice_mut(out),
+            lookahead,
+        ),
+        4 => in_vectors::<S, S::u32s, u32x8<S>>(
+            simd,
+            cast_slice(matrix),
+            shape,
+            cast_slice_mut(out),
+            lookahead,
+        ),
+        8 => in_vectors::<S, S::u64s, u64x8<S>>(
+            simd,
+            cast_slice(matrix),
+            shape,
+            cast_slice_mut(out),
+            lookahead,
+        ),
         _ => 0,
     }
 }
 
 /// With the width known, the compiler turns the strided reads into shuffles.
 #[inline(never)]
-fn split_triples<T: Word>(matrix: &[T], out: &mut [T]) {
+fn split_triples<T: Word>(matrix: &[T], out: &mut [T], lookahead: Lookahead) {
     const BAND: usize = 64;
     let (rows, _) = matrix.as_chunks::<3>();
     let (first, others) = out.split_at_mut(rows.len());
@@ -45,7 +71,7 @@ fn split_triples<T: Word>(matrix: &[T], out: &mut [T]) {
         move || {
             let columns = first.chunks_mut(BAND).zip(second.chunks_mut(BAND)).zip(third.chunks_mut(BAND));
             for (band, ((first, second), third)) in rows.chunks(BAND).zip(columns) {
-                prefetch(band.as_ptr().cast::<u8>().wrapping_add(PREFETCH_DISTANCE), size_of_val(band));
+                lookahead.fetch(band.as_ptr().cast(), size_of_val(band));
                 for (((row, x), y), z) in band.iter().zip(first).zip(second).zip(third) {
                     [*x, *y, *z] = *row;
                 }
@@ -62,11 +88,12 @@ fn in_vectors<S: Simd, Full: SimdBase<S, Element: Pod>, Row: SimdBase<S, Element
     matrix: &[Full::Element],
     (columns, pitch): (usize, usize),
     out: &mut [Full::Element],
+    lookahead: Lookahead,
 ) -> usize {
     match (columns, pitch) {
-        (2, 2) => in_lines::<S, Full, 2>(simd, matrix, out),
-        (4, 4) => in_lines::<S, Full, 4>(simd, matrix, out),
-        (8, 8) => in_lines::<S, Full, 8>(simd, matrix, out),
+        (2, 2) => in_lines::<S, Full, 2>(simd, matrix, out, lookahead),
+        (4, 4) => in_lines::<S, Full, 4>(simd, matrix, out, lookahead),
+        (8, 8) => in_lines::<S, Full, 8>(simd, matrix, out, lookahead),
         _ if Row::LEN == SIDE => in_squares::<S, Row>(simd, matrix, columns, pitch, out),
         _ => 0,
     }
@@ -79,10 +106,11 @@ fn in_lines<S: Simd, V: SimdBase<S, Element: Pod>, const COLUMNS: usize>(
     simd: S,
     matrix: &[V::Element],
     out: &mut [V::Element],
+    lookahead: Lookahead,
 ) -> usize {
     let rows = out.len() / COLUMNS;
     for (band, first) in matrix.chunks_exact(COLUMNS * V::LEN).zip((0..).step_by(V::LEN)) {
-        prefetch(band.as_ptr().cast::<u8>().wrapping_add(PREFETCH_DISTANCE), size_of_val(band));
+        lookahead.fetch(band.as_ptr().cast(), size_of_val(band));
         let mut vectors = [V::splat(simd, bytemuck::Zeroable::zeroed()); COLUMNS];
         for (vector, values) in vectors.iter_mut().zip(band.chunks_exact(V::LEN)) {
             *vector = V::from_slice(simd, values);

@@ -3,9 +3,13 @@
 mod block;
 mod buffer;
 mod huge_pages;
+mod lookahead;
 mod pool;
+mod prefetch;
 
 pub use buffer::{Buffer, Scratch};
+pub use lookahead::{Lookahead, PREFETCH_DISTANCE};
+pub use prefetch::prefetch;
 
 use crate::error::{Error, Result};
 

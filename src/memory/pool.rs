@@ -7,6 +7,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
 use super::block::Block;
+use super::prefetch;
 use crate::error::{Error, Result};
 use crate::process_local::ProcessLocal;
 use crate::{host, lock};
@@ -18,6 +19,10 @@ const WORTH_A_REPORT: usize = 64 << 10;
 const MOST_POOLED_BYTES: usize = 256 << 20;
 /// More small blocks than a collection frees would only keep the reaper busy, with the pool locked.
 const MOST_ON_A_SHELF: usize = 16 << 10;
+
+/// A loop will soon want another block of the same size, and the collector has let them all go cold. This much
+/// of it can arrive while the host runs.
+const FETCHED_AHEAD: usize = 4096;
 
 /// A block that stays unused for a whole tick goes back to the system.
 const TICK: Duration = Duration::from_secs(1);
@@ -95,7 +100,11 @@ fn size_class(bytes: usize) -> usize {
 
 impl Pool {
     fn take(&mut self, capacity: usize) -> Option<Block> {
-        let newest = self.shelves.get_mut(&capacity)?.pop_back()?;
+        let shelf = self.shelves.get_mut(&capacity)?;
+        let newest = shelf.pop_back()?;
+        if let Some(next) = shelf.back() {
+            prefetch(next.block.start(), capacity.min(FETCHED_AHEAD));
+        }
         self.bytes -= capacity;
         Some(newest.block)
     }

@@ -4,7 +4,7 @@ use super::{Options, Reduction, total_type};
 use crate::array::{Array, Operand};
 use crate::error::Result;
 use crate::execution::{self, TILE};
-use crate::kernels::{self, Block, Fold, Op};
+use crate::kernels::{Block, Fold};
 use crate::memory::Buffer;
 use crate::types::{Cell, DType, Kind, Scalar};
 
@@ -87,9 +87,7 @@ pub fn sum_of_products(
         return Ok(None);
     };
 
-    let mut products = Buffer::new(a.bytes().len())?;
-    assert!(kernels::run(Op::Mul, dtype, [a.bytes(), b.bytes(), &[]], products.bytes_mut()));
     let mut sums = Buffer::new(block.outer * block.inner * dtype.size())?;
-    execution::reduce_block(products.bytes(), dtype, block, Fold::Sum, dtype, sums.bytes_mut())?;
+    execution::sum_block_of_products([a.bytes(), b.bytes()], dtype, block, sums.bytes_mut())?;
     Array::from_buffer(dtype, &options.axes.remove_from(left.shape(), options.keepdims), sums).map(Some)
 }

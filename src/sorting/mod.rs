@@ -29,7 +29,10 @@ impl Runs {
 
     /// A private copy, which no other thread can change under the sort.
     fn copy<T: Element>(&self) -> Result<Scratch<T>> {
-        self.array.expr()?.cast(T::DTYPE)?.private_elements(self.array.shape())
+        match self.array.small_copy(T::DTYPE)? {
+            Some(buffer) => Ok(Scratch::from_buffer(buffer)),
+            None => self.array.expr()?.cast(T::DTYPE)?.private_elements(self.array.shape()),
+        }
     }
 
     /// A row-major array of `dtype` with the axes back in their places.

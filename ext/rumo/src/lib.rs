@@ -4,6 +4,7 @@
 //! to a function in [`methods`].
 
 mod arguments;
+mod c_interface;
 mod call;
 mod classes;
 mod early_collection;
@@ -22,5 +23,5 @@ fn init(ruby: &magnus::Ruby) -> Result<(), magnus::Error> {
     classes::define(ruby)?;
     tables::register(ruby)?;
     interpreter::memory_view::register(ruby)?;
-    interpreter::exports::register(ruby)
+    c_interface::register(ruby)
 }

@@ -19,9 +19,6 @@ const STRIP_BYTES: usize = 4096;
 /// So few stages leave room in the cache for strips of twice the length, which cost less to set up.
 const FEW_STAGES: usize = 3;
 
-/// An input up to this size is likely to be in a near cache already.
-const NEAR_BYTES: usize = 2 << 20;
-
 /// Where the values of one term are: one for each element of the strip, or a single one for all.
 ///
 /// They lie in an input, a constant or a register, none of which moves while a tile is evaluated.
@@ -75,7 +72,7 @@ pub struct Evaluator<'a> {
     streams: SmallVec<[Stream; 4]>,
     registers: SmallVec<[Register; 8]>,
     links: SmallVec<[Link; 8]>,
-    ahead: SmallVec<[*const u8; 4]>,
+    distant: SmallVec<[*const u8; 4]>,
     /// What each input's register holds. A broadcast row is the same from tile to tile.
     gathered: SmallVec<[Option<Region<'a>>; 2]>,
 }
@@ -94,7 +91,7 @@ impl<'a> Evaluator<'a> {
             values: smallvec![Values::unused(0); terms.len()],
             streams: SmallVec::new(),
             links: SmallVec::new(),
-            ahead: SmallVec::new(),
+            distant: SmallVec::new(),
             registers: terms.iter().map(|_| Register::default()).collect(),
             gathered: program.inputs.iter().map(|_| None).collect(),
         }
@@ -239,7 +236,7 @@ impl<'a> Evaluator<'a> {
                     let register = &mut self.registers[steps[number].register];
                     match region.in_place() {
                         Some(bytes) => {
-                            is_distant = plan.inputs[*input].view.layout().size() * item > NEAR_BYTES;
+                            is_distant = plan.inputs[*input].is_distant();
                             bytes
                         }
                         None if self.gathered[*input].as_ref() == Some(&region) => register.bytes(len),

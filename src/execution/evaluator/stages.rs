@@ -4,7 +4,7 @@ use super::{Evaluator, Values};
 use crate::execution::Action;
 use crate::execution::program::Guard;
 use crate::execution::stage::{Chain, Stage};
-use crate::kernels::{self, End, Link, PREFETCH_DISTANCE, Verb};
+use crate::kernels::{self, End, Link, Verb};
 use crate::memory::CACHE_LINE;
 
 impl Evaluator<'_> {
@@ -38,9 +38,9 @@ impl Evaluator<'_> {
     /// # Safety
     /// The `end` is as [`kernels::run_chain`] needs it for `len` elements, and is an input or apart from all.
     pub(super) unsafe fn run_chain(&mut self, chain: &Chain, len: usize, end: Option<End>) {
-        self.ahead.clear();
+        self.distant.clear();
         for stream in self.streams.iter().filter(|stream| chain.prefetches && stream.is_distant) {
-            self.ahead.push(self.values[stream.term].start.wrapping_add(PREFETCH_DISTANCE));
+            self.distant.push(self.values[stream.term].start);
         }
         self.links.clear();
         for &(verb, term) in &chain.steps {
@@ -51,7 +51,7 @@ impl Evaluator<'_> {
         let dtype = self.program.plan.terms[chain.last].dtype;
         // SAFETY: all these terms have the chain's type and `len` values, so a register that passes from one
         // to another does not move. Only registers and the end are written.
-        unsafe { kernels::run_chain(dtype, &self.ahead, &self.links, end, len) };
+        unsafe { kernels::run_chain(dtype, &self.links, end, len, &self.distant, self.program.lookahead) };
     }
 
     #[inline]
@@ -81,8 +81,8 @@ impl Evaluator<'_> {
         let stages = self.program.stages.len();
         for stream in self.streams.iter().filter(|stream| stream.is_distant) {
             let share = (len * stream.item / stages).next_multiple_of(CACHE_LINE);
-            let next_strip = self.values[stream.term].start.wrapping_add(PREFETCH_DISTANCE);
-            kernels::prefetch(next_strip.wrapping_add(self.prefetched * share), share);
+            let start = self.values[stream.term].start.wrapping_add(self.prefetched * share);
+            self.program.lookahead.fetch(start, share);
         }
         self.prefetched += 1;
     }

@@ -5,7 +5,9 @@
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
-use std::ptr::null_mut;
+use std::ptr::{null, null_mut};
+
+use rumo_core::memory::prefetch;
 
 #[global_allocator]
 static ALLOCATOR: Recycler = Recycler;
@@ -19,38 +21,55 @@ const CLASSES: usize = 16;
 const MOST_KEPT: usize = 4096;
 
 thread_local! {
-    static BINS: Bins = const { Bins::new() };
+    static BINS: Bins = const { Bins([const { Bin::new() }; CLASSES]) };
 }
 
-/// For each size, a list of free blocks that are linked through their first word.
-struct Bins {
-    firsts: [Cell<*mut u8>; CLASSES],
-    counts: [Cell<usize>; CLASSES],
+/// How many blocks before its own a hint names. That one then has time to arrive.
+const HINT_DISTANCE: usize = 8;
+
+struct Bins([Bin; CLASSES]);
+
+/// The blocks of one size.
+struct Bin {
+    /// A list of free ones, which are linked through their first word.
+    first: Cell<*mut u8>,
+    count: Cell<usize>,
+    /// A ring of those that were handed out last.
+    latest: [Cell<*const u8>; HINT_DISTANCE],
+    turn: Cell<usize>,
 }
 
-impl Bins {
+impl Bin {
     const fn new() -> Self {
-        Self { firsts: [const { Cell::new(null_mut()) }; CLASSES], counts: [const { Cell::new(0) }; CLASSES] }
+        let latest = [const { Cell::new(null()) }; HINT_DISTANCE];
+        Self { first: Cell::new(null_mut()), count: Cell::new(0), latest, turn: Cell::new(0) }
     }
 
     #[inline]
-    fn take(&self, class: usize) -> Option<*mut u8> {
-        let block = Some(self.firsts[class].get()).filter(|block| !block.is_null())?;
+    fn take(&self) -> Option<*mut u8> {
+        let block = Some(self.first.get()).filter(|block| !block.is_null())?;
         // SAFETY: `keep` wrote the link, and nothing else has the block.
-        self.firsts[class].set(unsafe { block.cast::<*mut u8>().read() });
-        self.counts[class].set(self.counts[class].get() - 1);
+        self.first.set(unsafe { block.cast::<*mut u8>().read() });
+        self.count.set(self.count.get() - 1);
         Some(block)
     }
 
-    /// # Safety
-    /// The block has the layout of `class`, and the caller gives it up if this gives true.
+    /// Notes that `block` is handed out, and gives its hint.
     #[inline]
-    unsafe fn keep(&self, class: usize, block: *mut u8) -> bool {
-        let has_room = self.counts[class].get() < MOST_KEPT;
+    fn follow(&self, block: *const u8) -> *const u8 {
+        let turn = self.turn.replace(self.turn.get().wrapping_add(1));
+        self.latest[turn % HINT_DISTANCE].replace(block)
+    }
+
+    /// # Safety
+    /// The block has this bin's layout, and the caller gives it up if this gives true.
+    #[inline]
+    unsafe fn keep(&self, block: *mut u8) -> bool {
+        let has_room = self.count.get() < MOST_KEPT;
         if has_room {
             // SAFETY: every class is large and aligned enough for a pointer.
-            unsafe { block.cast::<*mut u8>().write(self.firsts[class].replace(block)) };
-            self.counts[class].set(self.counts[class].get() + 1);
+            unsafe { block.cast::<*mut u8>().write(self.first.replace(block)) };
+            self.count.set(self.count.get() + 1);
         }
         has_room
     }
@@ -58,8 +77,8 @@ impl Bins {
 
 impl Drop for Bins {
     fn drop(&mut self) {
-        for class in 0..CLASSES {
-            while let Some(block) = self.take(class) {
+        for (class, bin) in self.0.iter().enumerate() {
+            while let Some(block) = bin.take() {
                 // SAFETY: the system allocated it with this layout.
                 unsafe { System.dealloc(block, layout_of(class)) };
             }
@@ -69,7 +88,8 @@ impl Drop for Bins {
 
 #[inline]
 fn class_of(layout: Layout) -> Option<usize> {
-    Some((layout.size() - 1) / GRAIN).filter(|&class| class < CLASSES && layout.align() <= GRAIN)
+    Some((layout.size() + size_of::<*const u8>() - 1) / GRAIN)
+        .filter(|&class| class < CLASSES && layout.align() <= GRAIN)
 }
 
 #[inline]
@@ -78,31 +98,53 @@ fn layout_of(class: usize) -> Layout {
     unsafe { Layout::from_size_align_unchecked((class + 1) * GRAIN, GRAIN) }
 }
 
+/// The last word of a small block, which holds the address of one that was handed out shortly before it.
+///
+/// Ruby sweeps a page of objects in the reverse order of their making, long after they have left the cache. So
+/// that block is likely to be freed soon after this one, and can be on its way meanwhile. The address is
+/// only ever prefetched, so a stale one does no harm.
+#[inline]
+fn hint_in(block: *mut u8, class: usize) -> *mut *const u8 {
+    block.wrapping_add(layout_of(class).size()).cast::<*const u8>().wrapping_sub(1)
+}
+
 struct Recycler;
 
 // SAFETY: every block comes from the system, with a layout that depends only on the one asked for, and is
 // owned by either its user or one thread's bins.
 unsafe impl GlobalAlloc for Recycler {
-    #[inline]
+    #[inline(always)]
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        let class = class_of(layout);
-        let recycled = class.and_then(|class| BINS.try_with(|bins| bins.take(class)).ok()?);
-        // SAFETY: neither layout has a size of zero.
-        recycled.unwrap_or_else(|| unsafe { System.alloc(class.map_or(layout, layout_of)) })
+        // SAFETY: the caller promises that the size is not zero.
+        let Some(class) = class_of(layout) else { return unsafe { System.alloc(layout) } };
+        // SAFETY: no class has a size of zero.
+        let new_block = || unsafe { System.alloc(layout_of(class)) };
+        let recycle = |Bins(bins): &Bins| {
+            let block = bins[class].take().unwrap_or_else(new_block);
+            (block, bins[class].follow(block))
+        };
+        let (block, earlier) = BINS.try_with(recycle).unwrap_or_else(|_| (new_block(), null()));
+        if !block.is_null() {
+            // SAFETY: the class has room for this word after what was asked for.
+            unsafe { hint_in(block, class).write(earlier) };
+        }
+        block
     }
 
     unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
-        // SAFETY: as above. The system can often skip the zeroing, so nothing is recycled here.
+        // SAFETY: as above, and a null hint is as good as any. The system can often skip the zeroing, so
+        // nothing is recycled here.
         unsafe { System.alloc_zeroed(class_of(layout).map_or(layout, layout_of)) }
     }
 
     #[inline]
     unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
-        let class = class_of(layout);
-        // SAFETY: the caller gives up a block that was allocated for `layout`.
+        // SAFETY: the caller gives up a block that was allocated for `layout`, with a hint if it has a class.
         unsafe {
-            if !class.is_some_and(|class| BINS.try_with(|bins| bins.keep(class, block)) == Ok(true)) {
-                System.dealloc(block, class.map_or(layout, layout_of));
+            let Some(class) = class_of(layout) else { return System.dealloc(block, layout) };
+            prefetch(hint_in(block, class).read(), layout_of(class).size());
+            if BINS.try_with(|Bins(bins)| bins[class].keep(block)) != Ok(true) {
+                System.dealloc(block, layout_of(class));
             }
         }
     }
@@ -111,9 +153,8 @@ unsafe impl GlobalAlloc for Recycler {
         // SAFETY: the caller promises that the block has `layout`, and that `size` suits its alignment.
         unsafe {
             let wanted = Layout::from_size_align_unchecked(size, layout.align());
-            let as_allocated = |layout: Layout| class_of(layout).map_or(layout, layout_of);
-            if as_allocated(layout).align() == as_allocated(wanted).align() {
-                return System.realloc(block, as_allocated(layout), as_allocated(wanted).size());
+            if class_of(layout).is_none() && class_of(wanted).is_none() {
+                return System.realloc(block, layout, size);
             }
             let moved = self.alloc(wanted);
             if !moved.is_null() {

@@ -1,4 +1,4 @@
-//! All that touches Ruby's C interface directly, behind safe functions.
+//! All that the methods need of Ruby's C interface, behind safe functions.
 //!
 //! The extension's own code runs only on Ruby threads that hold the interpreter's lock; the engine's
 //! workers never call into it. Every block here rests on that.
@@ -6,7 +6,9 @@
 
 mod allocator;
 pub mod boundary;
-pub mod exports;
+#[path = "../../../numo_abi/src/contract.rs"]
+pub mod contract;
+mod hold;
 mod host;
 pub mod memory_view;
 mod narray;
@@ -14,8 +16,9 @@ pub mod values;
 
 use magnus::Ruby;
 
+pub use hold::Hold;
 pub use host::{Interruption, finish_sweep};
-pub use narray::{NArray, define_allocator};
+pub use narray::{NArray, define_allocator, set_parent_type};
 
 #[inline]
 pub fn ruby() -> Ruby {

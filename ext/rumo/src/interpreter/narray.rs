@@ -19,9 +19,9 @@ use rumo_core::memory::Shared;
 use rumo_core::types::{DType, Scalar};
 use smallvec::SmallVec;
 
+use super::Hold;
 use super::boundary::guarded;
-use super::exports::Hold;
-use super::exports::contract::{Header, INPLACE};
+use super::contract::{Header, INPLACE};
 use super::values::{class_of, keep_alive, nil};
 use crate::classes;
 use crate::error::{Error, Result};

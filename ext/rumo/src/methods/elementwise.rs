@@ -23,10 +23,22 @@ pub fn apply(op: Op, dtype: DType, operands: &[&Operand], given: &[Value]) -> Re
 
 pub fn unary(call: &Call, op: Op) -> Result<Value> {
     let this = call.this()?;
+    if let Some(result) = map_plainly(op, &this)? {
+        return Ok(result);
+    }
     match this.dtype() {
         DType::RObject => on_objects::unary(op, call.receiver),
         dtype => apply(op, dtype, &[&this.array().into()], &[call.receiver]),
     }
+}
+
+/// The result, if it is small and there is nothing to convert, check or overwrite.
+#[inline]
+pub fn map_plainly(op: Op, this: &NArray) -> Result<Option<Value>> {
+    if !this.is_plain() {
+        return Ok(None);
+    }
+    Ok(this.lend(|array| elementwise::map_alike(op, array))?.map(|result| NArray::new(result).value()))
 }
 
 pub fn binary(call: &Call, op: Op) -> Result<Value> {
@@ -37,7 +49,7 @@ pub fn binary(call: &Call, op: Op) -> Result<Value> {
     }
 }
 
-/// The result, if it is small and there is nothing to convert, check or overwrite.
+/// Like [`map_plainly`], for two operands.
 #[inline(always)]
 fn combine_plainly(op: Op, [left, right]: [Value; 2]) -> Result<Option<Array>> {
     let plain = |given: Value| NArray::from_value(given).filter(NArray::is_plain);

@@ -7,7 +7,7 @@ use rumo_core::math::Function;
 use rumo_core::types::DType;
 use smallvec::SmallVec;
 
-use super::elementwise::apply;
+use super::elementwise::{apply, map_plainly};
 use crate::call::Call;
 use crate::error::{Error, Result};
 use crate::interpreter::values::pair;
@@ -15,6 +15,14 @@ use crate::interpreter::{NArray, values};
 use crate::{classes, operands};
 
 pub fn function(call: &Call, function: Function) -> Result<Value> {
+    let has_own_type = |dtype: DType| {
+        dtype.is_inexact() && classes::type_of_math(call.receiver).is_none_or(|wanted| wanted == dtype)
+    };
+    if let Some(argument) = NArray::from_value(call.arguments[0]).filter(|given| has_own_type(given.dtype()))
+        && let Some(result) = map_plainly(Op::Math(function), &argument)?
+    {
+        return Ok(result);
+    }
     compute(call, Op::Math(function), call.arguments)
 }
 

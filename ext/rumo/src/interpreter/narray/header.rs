@@ -7,7 +7,7 @@ use magnus::rb_sys::AsRawValue;
 use rumo_core::layout::Axis;
 
 use super::{NArray, Wrapper};
-use crate::interpreter::exports::contract::{Header, PLAIN, SCATTERED};
+use crate::interpreter::contract::{Header, PLAIN, SCATTERED};
 use crate::interpreter::values::integer;
 
 #[inline]

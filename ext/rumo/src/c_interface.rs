@@ -1,58 +1,24 @@
 //! The table of functions on which the library of Numo's C symbols is built.
 //!
 //! It travels in a private constant, so that this library exports none of those symbols itself.
-
-#[path = "../../../numo_abi/src/contract.rs"]
-pub(super) mod contract;
+#![allow(unsafe_code)]
 
 use std::ptr::from_ref;
 
 use magnus::rb_sys::{AsRawValue, FromRawValue};
 use magnus::{RClass, RModule, Ruby, Value, prelude::*};
 use rb_sys::{VALUE, rb_data_type_t};
-use rumo_core::array::{Array, Writing};
-use rumo_core::error::Error as Core;
-use rumo_core::execution::View;
-use rumo_core::memory::{Buffer, Shared};
+use rumo_core::array::Array;
+use rumo_core::memory::Shared;
 use rumo_core::types::DType;
 
-use super::boundary::guarded;
-use super::narray::{NArray, set_parent_type};
 use crate::error::{Error, Result};
+use crate::interpreter::boundary::guarded;
+use crate::interpreter::contract::{self, Access, Loan, Table};
+use crate::interpreter::{Hold, NArray, set_parent_type};
 use crate::{arguments, classes, operands};
-use contract::{Access, Loan, Table};
 
 static TABLE: Table = Table { set_parent_type, new_array, address, lend, write_back, give_back };
-
-/// Keeps elements where they are, and unread by pending results, for as long as C code has their address.
-pub struct Hold {
-    buffer: Shared<Buffer>,
-    /// Taken for reading too, because C does not enforce the difference. A mapped file needs none.
-    _writing: Option<Writing>,
-}
-
-impl Hold {
-    fn take(array: &Array, access: Access) -> Result<Self> {
-        let hold = match array.open_to_write() {
-            Ok(writing) => Self { buffer: writing.buffer().clone(), _writing: Some(writing) },
-            Err(error) if matches!(*error, Core::ReadOnly) && access == Access::Read => {
-                Self { buffer: array.view()?.buffer().clone(), _writing: None }
-            }
-            Err(error) => return Err(error.into()),
-        };
-        // C code trusts the layout, which making a view checks against the buffer.
-        View::new(array.dtype(), array.layout().clone(), hold.buffer.clone())?;
-        Ok(hold)
-    }
-
-    fn address_at(&self, offset: isize) -> *mut u8 {
-        self.buffer.start().wrapping_offset(offset)
-    }
-
-    pub fn is_on_same_buffer(&self, other: &Self) -> bool {
-        Shared::ptr_eq(&self.buffer, &other.buffer)
-    }
-}
 
 /// What a loan's receipt points at.
 struct Receipt {
