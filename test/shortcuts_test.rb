@@ -33,6 +33,18 @@ class ShortcutsTest < RumoTest
     end
   end
 
+  def test_a_result_that_is_written_in_pieces_has_every_element
+    [Rumo::UInt8, Rumo::Int32, Rumo::DFloat, Rumo::DComplex].product([513, 4097, 10_001, 40_961]) do |type, size|
+      cells = Array.new(size) { _1 % 101 }
+      values = type.cast(cells)
+
+      assert_cells cells.map { _1 * 2 }, values + values
+      assert_cells cells.map { 101 - _1 }, 101 - values
+      assert_cells cells.map { _1 == 7 ? 1 : 0 }, values.eq(7)
+      assert_cells cells, Rumo::SComplex.cast(values)
+    end
+  end
+
   def test_a_function_of_a_small_array_is_a_new_array_of_its_type
     each_sample(FLOATS, [2, 3]) do |array, cells|
       assert_array array.class, cells.map(&:-@).each_slice(3).to_a, -array

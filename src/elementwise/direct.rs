@@ -27,7 +27,11 @@ pub fn zip_alike(op: Op, left: &Array, right: &Array) -> Result<Option<Array>> {
     if !left.is_contiguous() || !right.is_contiguous() {
         return Ok(None);
     }
-    run_like(model, op, |out| left.peek_with(right, |a, b| kernels::run(op, model.dtype(), [a, b, &[]], out)))
+    run_like(model, op, |out| {
+        left.peek_with(right, |a, b| {
+            kernels::run_into_cold(op, model.dtype(), [a, b, &[]], out, model.size())
+        })
+    })
 }
 
 /// Like [`zip_alike`], for an array of floats and a number.
@@ -40,7 +44,9 @@ pub fn zip_with_float(op: Op, left: &Array, right: f64) -> Result<Option<Array>>
         DType::DFloat => bytes_of(&right),
         _ => return Ok(None),
     };
-    run_like(left, op, |out| left.peek(|values| kernels::run(op, left.dtype(), [values, number, &[]], out)))
+    run_like(left, op, |out| {
+        left.peek(|values| kernels::run_into_cold(op, left.dtype(), [values, number, &[]], out, left.size()))
+    })
 }
 
 /// Like [`zip_alike`], for an operation on one array.
@@ -49,7 +55,9 @@ pub fn map_alike(op: Op, array: &Array) -> Result<Option<Array>> {
     if !array.is_contiguous() {
         return Ok(None);
     }
-    run_like(array, op, |out| array.peek(|values| kernels::run(op, array.dtype(), [values, &[], &[]], out)))
+    run_like(array, op, |out| {
+        array.peek(|values| kernels::run_into_cold(op, array.dtype(), [values, &[], &[]], out, array.size()))
+    })
 }
 
 /// `run` fills the result and gives true, if the operands are at hand and there is such a kernel.
@@ -104,10 +112,13 @@ pub fn apply(op: Op, dtype: DType, operands: &[&Operand], into: Option<&Array>) 
     };
     let Some(second) = second else { return Ok(None) };
 
-    let run = |out: &mut [u8]| kernels::run(op, dtype, [first.bytes(), second.bytes(), &[]], out);
-    let Some(destination) = into else { return new_result(model, op.result_type(dtype), run) };
+    let operands = [first.bytes(), second.bytes(), &[]];
+    let Some(destination) = into else {
+        let run = |out: &mut [u8]| kernels::run_into_cold(op, dtype, operands, out, size);
+        return new_result(model, op.result_type(dtype), run);
+    };
     let (mut register, len) = (Register::default(), size * op.result_type(dtype).size());
-    if !run(register.bytes_mut(len)) {
+    if !kernels::run(op, dtype, operands, register.bytes_mut(len)) {
         return Ok(None);
     }
     destination.put(Elements::Computed { register, len }).map(|()| Some(destination.clone()))

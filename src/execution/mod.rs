@@ -24,7 +24,7 @@ pub use tile::TILE;
 pub use transfer::{gather_all, scatter_all};
 pub use view::View;
 
-use evaluator::Evaluator;
+use evaluator::{Evaluator, Place};
 use program::Program;
 use tile::{Grid, Tile};
 use transfer::Target;

@@ -1,6 +1,6 @@
 //! Plans that end in a store.
 
-use super::{Evaluator, Grid, Plan, Program, Register, Target, Tile, View};
+use super::{Evaluator, Grid, Place, Plan, Program, Register, Target, Tile, View};
 use crate::error::Result;
 use crate::layout::{Axis, Layout, Shape};
 use crate::types::DType;
@@ -76,6 +76,11 @@ fn run(mut plan: Plan, destination: &View, least_streamed: usize) -> Result<()> 
         && destination.layout().axes().last().and_then(Axis::stride) == Some(plan.dtype().size() as isize)
         && is_one_to_one
         && !program.is_in_place;
+    let place = match (is_streamed, program.is_in_place) {
+        (true, _) => Place::Streamed,
+        (_, true) => Place::Near,
+        _ => Place::Cold,
+    };
     // Writing costs as much as an addition.
     let cost = (plan.cost() + 1) * widest.div_ceil(8);
     let tiles = grid.count(0..shape.len());
@@ -86,10 +91,13 @@ fn run(mut plan: Plan, destination: &View, least_streamed: usize) -> Result<()> 
             (Evaluator::new(&program), Register::default(), Tile::whole(shape));
         for index in task * tiles_per_task..tiles.min((task + 1) * tiles_per_task) {
             grid.place(&mut tile, 0..shape.len(), index);
+            let produce = |out: &mut [u8], is_in_place| {
+                evaluator.write(&tile, out, if is_in_place { place } else { Place::Near });
+            };
             if is_streamed {
-                target.stream(&tile, &mut spare, |out, is_in_place| evaluator.write(&tile, out, is_in_place));
+                target.stream(&tile, &mut spare, produce);
             } else {
-                target.write(&tile, &mut spare, |out, _| evaluator.write(&tile, out, false));
+                target.write(&tile, &mut spare, produce);
             }
         }
         if is_streamed {

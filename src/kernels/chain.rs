@@ -123,6 +123,8 @@ impl Link {
 #[derive(Clone, Copy)]
 pub enum End {
     Store(*mut u8),
+    /// Stores to memory that is not in cache, and fetches it ahead.
+    StoreCold(*mut u8),
     /// Stores past the cache where it can: see [`super::stream`].
     Stream(*mut u8),
     /// Adds the values to the partial sums of a run, in turn.
@@ -251,7 +253,11 @@ impl<S: Simd, V: SimdFloat<S, Element: Pod>, const IS_FULL: bool> Block<S, V, IS
         }
         match chain.end {
             End::Stream(out) if IS_FULL => self.stream(self.place_in(out)),
-            End::Store(out) | End::Stream(out) => self.store(self.place_in(out)),
+            End::StoreCold(out) if IS_FULL => {
+                Lookahead::Straight.fetch(self.place_in(out).cast(), size_of::<[V; VECTORS]>());
+                self.store(self.place_in(out));
+            }
+            End::Store(out) | End::StoreCold(out) | End::Stream(out) => self.store(self.place_in(out)),
             End::Sum(lanes) => self.sum(self.place_in(lanes.cast())),
         }
     }

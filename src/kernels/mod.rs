@@ -3,6 +3,7 @@
 mod accumulators;
 mod cast;
 mod chain;
+mod cold;
 mod complex;
 mod float;
 mod folds;
@@ -19,6 +20,7 @@ mod transpose;
 
 pub use accumulators::{Accumulator, Block, Fold, Portion, Sink, Start};
 pub use chain::{End, Link, Verb, WHOLE_BLOCKS, run as run_chain};
+pub use cold::run_into_cold;
 pub use folds::{BAND, LANES};
 pub use moves::{copy, every_other, fill};
 pub use nonzero::{count_nonzero, write_nonzero};

@@ -22,6 +22,8 @@ pub fn copy(values: &[u8], out: &mut [u8]) {
         #[inline(always)]
         move || {
             for (group, source) in groups.iter_mut().zip(sources) {
+                // The destination is often new memory, which is not in cache.
+                Lookahead::Straight.fetch(group.as_ptr(), GROUP);
                 *group = *source;
                 // Keeps the compiler from turning the loop back into that call.
                 std::hint::black_box(());

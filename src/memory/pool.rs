@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
 use super::block::Block;
-use super::prefetch;
+use super::{PREFETCH_DISTANCE, prefetch};
 use crate::error::{Error, Result};
 use crate::process_local::ProcessLocal;
 use crate::{host, lock};
@@ -19,10 +19,6 @@ const WORTH_A_REPORT: usize = 64 << 10;
 const MOST_POOLED_BYTES: usize = 256 << 20;
 /// More small blocks than a collection frees would only keep the reaper busy, with the pool locked.
 const MOST_ON_A_SHELF: usize = 16 << 10;
-
-/// A loop will soon want another block of the same size, and the collector has let them all go cold. This much
-/// of it can arrive while the host runs.
-const FETCHED_AHEAD: usize = 4096;
 
 /// A block that stays unused for a whole tick goes back to the system.
 const TICK: Duration = Duration::from_secs(1);
@@ -103,7 +99,9 @@ impl Pool {
         let shelf = self.shelves.get_mut(&capacity)?;
         let newest = shelf.pop_back()?;
         if let Some(next) = shelf.back() {
-            prefetch(next.block.start(), capacity.min(FETCHED_AHEAD));
+            // A loop will soon want this block too, and the collector has let it go cold. The part that a
+            // kernel does not fetch ahead for itself can arrive while the host runs.
+            prefetch(next.block.start(), capacity.min(PREFETCH_DISTANCE));
         }
         self.bytes -= capacity;
         Some(newest.block)

@@ -60,6 +60,17 @@ struct Stream {
     is_distant: bool,
 }
 
+/// What kind of memory a result is written to.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Place {
+    /// In cache, as a register is.
+    Near,
+    /// Not in cache, and so fetched ahead of the stores.
+    Cold,
+    /// Written past the cache.
+    Streamed,
+}
+
 /// The state of one thread that runs a [`Program`].
 pub struct Evaluator<'a> {
     program: &'a Program<'a>,
@@ -110,13 +121,13 @@ impl<'a> Evaluator<'a> {
         }
         let len = tile.size() * self.program.plan.dtype().size();
         let out = spare.bytes_mut(len);
-        self.write(tile, out, false);
+        self.write(tile, out, Place::Near);
         out
     }
 
-    /// Writes the result for `tile` to `out` in row-major order, past the cache if `is_streamed`.
-    pub fn write(&mut self, tile: &Tile, out: &mut [u8], is_streamed: bool) {
-        let plan = self.program.plan;
+    /// Writes the result for `tile` to `out` in row-major order.
+    pub fn write(&mut self, tile: &Tile, out: &mut [u8], place: Place) {
+        let (plan, is_streamed) = (self.program.plan, place == Place::Streamed);
         if let ([_], [input], false) = (&plan.terms[..], &self.program.inputs[..], is_streamed) {
             return Region::of(input, tile).gather(out);
         }
@@ -138,7 +149,7 @@ impl<'a> Evaluator<'a> {
             let len = out.len() >> item.trailing_zeros();
             self.enter_strip(first, len);
             first += len;
-            self.write_strip(len, out, is_streamed);
+            self.write_strip(len, out, place);
         }
     }
 
@@ -148,14 +159,19 @@ impl<'a> Evaluator<'a> {
     }
 
     #[inline]
-    fn write_strip(&mut self, len: usize, out: &mut [u8], is_streamed: bool) {
+    fn write_strip(&mut self, len: usize, out: &mut [u8], place: Place) {
+        let is_streamed = place == Place::Streamed;
         let Program { plan, stages, .. } = self.program;
         if let Some((last, earlier)) = stages.split_last() {
             earlier.iter().for_each(|stage| self.run(stage, len));
             match last {
                 Stage::Chain(chain) => {
-                    let place = out[..len * plan.dtype().size()].as_mut_ptr();
-                    let end = if is_streamed { End::Stream(place) } else { End::Store(place) };
+                    let start = out[..len * plan.dtype().size()].as_mut_ptr();
+                    let end = match place {
+                        Place::Near => End::Store(start),
+                        Place::Cold => End::StoreCold(start),
+                        Place::Streamed => End::Stream(start),
+                    };
                     // SAFETY: `out` has room, and a store copies any input that it overlaps only in part.
                     return unsafe { self.run_chain(chain, len, Some(end)) };
                 }
@@ -163,7 +179,7 @@ impl<'a> Evaluator<'a> {
                     if self.writes_directly(last, is_streamed)
                         && !self.are_single(plan.terms[*term].operands()) =>
                 {
-                    return self.apply(*term, out);
+                    return self.apply(*term, out, len, place);
                 }
                 Stage::Kernel(_) => self.run(last, len),
             }

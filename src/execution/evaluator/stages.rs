@@ -1,6 +1,6 @@
 //! Running the stages of a program on the current strip.
 
-use super::{Evaluator, Values};
+use super::{Evaluator, Place, Values};
 use crate::execution::Action;
 use crate::execution::program::Guard;
 use crate::execution::stage::{Chain, Stage};
@@ -30,7 +30,7 @@ impl Evaluator<'_> {
         }
         let out = self.claim_register(number, if self.are_single(term.operands()) { 1 } else { len });
         // SAFETY: an operation never has the register of a term that is still needed, as its operands are.
-        self.apply(number, unsafe { &mut *out });
+        self.apply(number, unsafe { &mut *out }, len, Place::Near);
     }
 
     /// Leaves the result at `end`, or else in its register.
@@ -100,7 +100,7 @@ impl Evaluator<'_> {
     }
 
     #[inline]
-    pub(super) fn apply(&self, term: usize, out: &mut [u8]) {
+    pub(super) fn apply(&self, term: usize, out: &mut [u8], len: usize, place: Place) {
         let Action::Apply(op, operands) = &self.program.plan.terms[term].action else {
             unreachable!("a stage is an operation")
         };
@@ -109,12 +109,11 @@ impl Evaluator<'_> {
             Some(&term) => unsafe { self.values[term].bytes() },
             None => &[],
         };
-        let exists = kernels::run(
-            *op,
-            self.program.plan.terms[operands[0]].dtype,
-            [bytes(0), bytes(1), bytes(2)],
-            out,
-        );
+        let (dtype, operands) = (self.program.plan.terms[operands[0]].dtype, [bytes(0), bytes(1), bytes(2)]);
+        let exists = match place {
+            Place::Cold => kernels::run_into_cold(*op, dtype, operands, out, len),
+            _ => kernels::run(*op, dtype, operands, out),
+        };
         assert!(exists, "a plan holds only operations that exist");
     }
 }
