@@ -24,14 +24,10 @@ pub fn zip_alike(op: Op, left: &Array, right: &Array) -> Result<Option<Array>> {
     if left.dtype() != right.dtype() || !is_same_shape(model.shape(), right.shape()) {
         return Ok(None);
     }
-    if !left.is_contiguous() || !right.is_contiguous() {
+    if !right.is_contiguous() {
         return Ok(None);
     }
-    run_like(model, op, |out| {
-        left.peek_with(right, |a, b| {
-            kernels::run_into_cold(op, model.dtype(), [a, b, &[]], out, model.size())
-        })
-    })
+    run_like(model, op, |out| left.peek_with(right, |a, b| run_kernel(model, op, [a, b], out)))
 }
 
 /// Like [`zip_alike`], for an array of floats and a number.
@@ -39,32 +35,30 @@ pub fn zip_alike(op: Op, left: &Array, right: &Array) -> Result<Option<Array>> {
 pub fn zip_with_float(op: Op, left: &Array, right: f64) -> Result<Option<Array>> {
     let single = right as f32;
     let number = match left.dtype() {
-        _ if !left.is_contiguous() => return Ok(None),
         DType::SFloat => bytes_of(&single),
         DType::DFloat => bytes_of(&right),
         _ => return Ok(None),
     };
-    run_like(left, op, |out| {
-        left.peek(|values| kernels::run_into_cold(op, left.dtype(), [values, number, &[]], out, left.size()))
-    })
+    run_like(left, op, |out| left.peek(|values| run_kernel(left, op, [values, number], out)))
 }
 
 /// Like [`zip_alike`], for an operation on one array.
 #[inline(always)]
 pub fn map_alike(op: Op, array: &Array) -> Result<Option<Array>> {
-    if !array.is_contiguous() {
-        return Ok(None);
-    }
-    run_like(array, op, |out| {
-        array.peek(|values| kernels::run_into_cold(op, array.dtype(), [values, &[], &[]], out, array.size()))
-    })
+    run_like(array, op, |out| array.peek(|values| run_kernel(array, op, [values, &[]], out)))
+}
+
+#[inline(always)]
+fn run_kernel(model: &Array, op: Op, [a, b]: [&[u8]; 2], out: &mut [u8]) -> bool {
+    kernels::run_into_cold(op, model.dtype(), [a, b, &[]], out, model.size())
 }
 
 /// `run` fills the result and gives true, if the operands are at hand and there is such a kernel.
 #[inline(always)]
 fn run_like(model: &Array, op: Op, run: impl FnOnce(&mut [u8]) -> Option<bool>) -> Result<Option<Array>> {
     let (dtype, size) = (model.dtype(), model.size());
-    if size > TILE || !is_small(op, dtype, size) || op == Op::Pow || checks::is_needed(op, dtype) {
+    let is_one_run = size <= TILE && model.is_contiguous();
+    if !is_one_run || !is_small(op, dtype, size) || op == Op::Pow || checks::is_needed(op, dtype) {
         return Ok(None);
     }
     new_result(model, op.result_type(dtype), |out| run(out) == Some(true))

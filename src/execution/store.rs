@@ -78,6 +78,7 @@ fn run(mut plan: Plan, destination: &View, least_streamed: usize) -> Result<()> 
         && !program.is_in_place;
     let place = match (is_streamed, program.is_in_place) {
         (true, _) => Place::Streamed,
+        // Each element has just been read.
         (_, true) => Place::Near,
         _ => Place::Cold,
     };
@@ -91,8 +92,8 @@ fn run(mut plan: Plan, destination: &View, least_streamed: usize) -> Result<()> 
             (Evaluator::new(&program), Register::default(), Tile::whole(shape));
         for index in task * tiles_per_task..tiles.min((task + 1) * tiles_per_task) {
             grid.place(&mut tile, 0..shape.len(), index);
-            let produce = |out: &mut [u8], is_in_place| {
-                evaluator.write(&tile, out, if is_in_place { place } else { Place::Near });
+            let produce = |out: &mut [u8], is_destination| {
+                evaluator.write(&tile, out, if is_destination { place } else { Place::Near });
             };
             if is_streamed {
                 target.stream(&tile, &mut spare, produce);

@@ -31,30 +31,10 @@ fn by_size<S: Simd, T: Word>(
     lookahead: Lookahead,
 ) -> usize {
     match size_of::<T>() {
-        1 => {
-            in_vectors::<S, S::u8s, u8x16<S>>(simd, cast_slice(matrix), shape, cast_slice_mut(out), lookahead)
-        }
-        2 => in_vectors::<S, S::u16s, u16x8<S>>(
-            simd,
-            cast_slice(matrix),
-            shape,
-            cast_slice_mut(out),
-            lookahead,
-        ),
-        4 => in_vectors::<S, S::u32s, u32x8<S>>(
-            simd,
-            cast_slice(matrix),
-            shape,
-            cast_slice_mut(out),
-            lookahead,
-        ),
-        8 => in_vectors::<S, S::u64s, u64x8<S>>(
-            simd,
-            cast_slice(matrix),
-            shape,
-            cast_slice_mut(out),
-            lookahead,
-        ),
+        1 => in_vectors::<S, T, S::u8s, u8x16<S>>(simd, matrix, shape, out, lookahead),
+        2 => in_vectors::<S, T, S::u16s, u16x8<S>>(simd, matrix, shape, out, lookahead),
+        4 => in_vectors::<S, T, S::u32s, u32x8<S>>(simd, matrix, shape, out, lookahead),
+        8 => in_vectors::<S, T, S::u64s, u64x8<S>>(simd, matrix, shape, out, lookahead),
         _ => 0,
     }
 }
@@ -83,13 +63,19 @@ fn split_triples<T: Word>(matrix: &[T], out: &mut [T], lookahead: Lookahead) {
 /// Turns as many of the first rows as fill vectors, of the `Full` width or of one `Row` of a square, and
 /// gives their number.
 #[inline(always)]
-fn in_vectors<S: Simd, Full: SimdBase<S, Element: Pod>, Row: SimdBase<S, Element = Full::Element>>(
+fn in_vectors<
+    S: Simd,
+    T: Word,
+    Full: SimdBase<S, Element: Pod>,
+    Row: SimdBase<S, Element = Full::Element>,
+>(
     simd: S,
-    matrix: &[Full::Element],
+    matrix: &[T],
     (columns, pitch): (usize, usize),
-    out: &mut [Full::Element],
+    out: &mut [T],
     lookahead: Lookahead,
 ) -> usize {
+    let (matrix, out) = (cast_slice(matrix), cast_slice_mut(out));
     match (columns, pitch) {
         (2, 2) => in_lines::<S, Full, 2>(simd, matrix, out, lookahead),
         (4, 4) => in_lines::<S, Full, 4>(simd, matrix, out, lookahead),

@@ -1,4 +1,4 @@
-//! The order in which a loop asks for the memory that it is about to read.
+//! The order in which a loop asks for the memory that it is about to read or write.
 
 use super::CACHE_LINE;
 use super::prefetch::{prefetch, prefetch_in_turn};
@@ -34,7 +34,7 @@ impl Lookahead {
         if bytes >= LEAST_BYTES_ACROSS && simd::is_intel() { Self::AcrossPages } else { Self::Straight }
     }
 
-    /// For a loop that is about to read `len` bytes from `start`, asks for as many of those that follow. Any
+    /// For a loop that is about to use `len` bytes from `start`, asks for as many of those that follow. Any
     /// address will do.
     #[inline(always)]
     pub fn fetch(self, start: *const u8, len: usize) {
