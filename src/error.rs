@@ -1,6 +1,7 @@
 //! Everything that can go wrong in the engine.
 
 use std::any::Any;
+use std::sync::Arc;
 
 use crate::types::DType;
 
@@ -64,6 +65,9 @@ pub enum Error {
 
     #[error("cannot read an unallocated array: fill it or store into it first")]
     Unallocated,
+
+    #[error("this array was freed at the end of {by}: return it from the block, or call `keep` on it")]
+    Freed { by: Arc<String> },
 
     #[error("cannot write to a read-only array")]
     ReadOnly,

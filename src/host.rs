@@ -14,7 +14,8 @@ pub trait Host: Sync {
     /// Handles signals and timeouts. This may run any code, and fails if the work should end.
     fn poll_interrupts(&self) -> Result<()>;
 
-    /// Tells the collector of the bytes freed and taken since the last report, the block at hand included.
+    /// Tells the collector of the bytes freed and taken since the last report, the block at hand included. This is
+    /// for memory that the [`Pacer`](crate::memory::Pacer) does not count.
     fn report_memory(&self, freed: usize, wanted: usize);
 
     /// Frees what the collector has already found dead, which it would otherwise leave for later.

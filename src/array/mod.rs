@@ -1,5 +1,6 @@
 //! An array: a type, a layout and shared storage.
 
+mod gaps;
 mod operand;
 mod readers;
 mod small;
@@ -15,6 +16,7 @@ use crate::error::{Error, Result};
 use crate::graph::{self, Expr};
 use crate::layout::{Axis, Layout};
 use crate::memory::{Buffer, Scratch, Shared};
+use crate::tuning::LEAST_SHARED_BYTES;
 use crate::types::{DType, Element, Kind, Scalar};
 use crate::view::View;
 use crate::{runtime, schedule};
@@ -177,6 +179,12 @@ impl Array {
         self.layout.is_contiguous(self.dtype.size())
     }
 
+    /// The bytes that a pending result would keep alive by reading this array.
+    #[inline]
+    pub(crate) fn storage_bytes(&self) -> usize {
+        self.storage.len()
+    }
+
     /// Whether the elements are all of the storage, in its order.
     fn covers_storage(&self) -> bool {
         self.layout.contiguous_bytes(self.dtype.size()) == Some(0..self.storage.len())
@@ -291,6 +299,21 @@ impl Array {
         self.copy_as(self.dtype)
     }
 
+    /// Like [`Self::copy`], but the two may share their memory until either is written.
+    pub fn copy_on_write(&self) -> Result<Self> {
+        let may_share = self.storage.len() >= LEAST_SHARED_BYTES
+            && !matches!(self.dtype.kind(), Kind::Object | Kind::Record)
+            && self.covers_storage();
+        match may_share.then(|| self.storage.shared_copy()).flatten() {
+            Some(storage) => Ok(Self {
+                dtype: self.dtype,
+                layout: Layout::contiguous(self.shape(), self.dtype.size())?,
+                storage,
+            }),
+            None => self.copy(),
+        }
+    }
+
     pub fn copy_as(&self, dtype: DType) -> Result<Self> {
         if self.dtype.kind() == Kind::Record && dtype == self.dtype {
             let bytes = self.as_bytes()?.copy()?;
@@ -327,7 +350,11 @@ impl Array {
         match self.storage.pending().filter(Expr::is_derived) {
             Some(expr) => Ok(schedule::explain(&expr)),
             None => {
-                let state = if self.storage.is_allocated() { "computed" } else { "unallocated" };
+                let state = match self.storage.is_allocated() {
+                    true if self.storage.is_freed() => "freed",
+                    true => "computed",
+                    false => "unallocated",
+                };
                 Ok(format!("{}{:?} is {state}{}\n", self.dtype, self.shape(), schedule::place(self.device())))
             }
         }

@@ -28,6 +28,11 @@ impl Operand {
         if let Self::Array(array) = self { array.device() } else { Device::CPU }
     }
 
+    #[inline]
+    pub fn is_pending(&self) -> bool {
+        matches!(self, Self::Array(array) if array.storage.is_pending())
+    }
+
     /// The type of a result that mixes this operand with an array of `dtype`.
     #[inline]
     pub fn promote(&self, dtype: DType) -> DType {
@@ -87,7 +92,7 @@ impl Reader {
             return Expr::constant(array.dtype, array.first()?).on(device);
         }
         if self.is_lazy {
-            match array.storage.read_lazily(array.dtype, layout.clone())? {
+            match array.storage.read_lazily(array.dtype, &layout)? {
                 Some(input) => return Ok(input),
                 None => self.is_lazy = false,
             }

@@ -9,7 +9,6 @@ use crate::layout::is_same_shape;
 use crate::memory::{Buffer, Shared};
 use crate::tuning::{SHORTCUT_COPY_BYTES, SHORTCUT_STORE_ELEMENTS, TILE};
 use crate::types::{Cell, DType, Kind};
-use crate::view::View;
 use crate::{kernels, shortcuts};
 
 /// Elements side by side in row-major order, or a single one that stands for all.
@@ -41,6 +40,13 @@ impl Elements {
     }
 }
 
+/// Whether broadcasting `shape` with `wanted` gives `wanted`.
+#[inline]
+pub(super) fn broadcasts_to(shape: &[usize], wanted: &[usize]) -> bool {
+    let fits = |(&len, &wanted): (&usize, &usize)| len == 1 || len == wanted;
+    shape.len() <= wanted.len() && shape.iter().rev().zip(wanted.iter().rev()).all(fits)
+}
+
 impl Array {
     /// Whether an operation on this array may skip the plan.
     #[inline(always)]
@@ -66,10 +72,10 @@ impl Array {
     }
 
     /// The elements as `dtype`, broadcast to the shape of `model`, which is not empty. None if they are
-    /// more than a tile and would have to be moved, or cannot be had so.
+    /// pending, are more than a tile and would have to be moved, or cannot be had so.
     #[inline(always)]
     pub(crate) fn elements(&self, model: &Self, dtype: DType) -> Result<Option<Elements>> {
-        if !self.takes_shortcuts() {
+        if !self.takes_shortcuts() || self.storage.is_pending() {
             return Ok(None);
         }
         if self.dtype == dtype
@@ -91,9 +97,11 @@ impl Array {
         if model.size() > TILE {
             return Ok(None);
         }
-        let Ok(layout) = self.layout.broadcast_to(model.shape()) else { return Ok(None) };
+        if !broadcasts_to(self.shape(), model.shape()) {
+            return Ok(None);
+        }
         let mut own = Buffer::new(model.size() * self.dtype.size())?;
-        cpu::gather_all(&View::new(self.dtype, layout, self.buffer()?)?, own.bytes_mut());
+        cpu::gather_all(&self.view_of(self.buffer()?)?, model.shape(), own.bytes_mut());
         if dtype == self.dtype {
             return Ok(Some(Elements::Copied(own)));
         }
@@ -127,9 +135,6 @@ impl Array {
         if matches!(&elements, Elements::InPlace { buffer, .. } if Shared::ptr_eq(buffer, writing.buffer())) {
             elements = Elements::Copied(elements.into_buffer()?);
         }
-        cpu::scatter_all(
-            elements.bytes(),
-            View::new(self.dtype, self.layout.clone(), writing.buffer().clone())?,
-        )
+        cpu::scatter_all(elements.bytes(), self.view_of(writing.buffer().clone())?)
     }
 }

@@ -7,12 +7,15 @@
 //! is alive when another one writes, unless the program races, which the writes of single elements here rest on.
 #![allow(unsafe_code)]
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
 use bytemuck::{Pod, bytes_of, pod_read_unaligned};
 
-use super::readers::Readers;
+use super::readers::{Detaching, Readers};
 use crate::device::{AtomicDevice, Device};
 use crate::error::{Error, Result};
-use crate::graph::{self, Expr};
+use crate::graph::{self, Expr, Input};
 use crate::layout::Layout;
 use crate::memory::{Buffer, Shared};
 use crate::runtime;
@@ -25,6 +28,8 @@ pub struct Storage {
     /// Where operations on the elements run. They move there when one first needs them, and to the CPU when that
     /// writes them.
     home: AtomicDevice,
+    /// No storage becomes pending, so the rest need no lock to learn that they are not.
+    may_be_pending: AtomicBool,
     state: SpinLock<State>,
 }
 
@@ -51,6 +56,8 @@ pub(super) enum Content {
     Unallocated,
     Pending(Expr),
     Ready(Shared<Buffer>),
+    /// Given up for good, by whatever this names.
+    Freed(Arc<String>),
 }
 
 /// Leave to write. For as long as it is held a buffer on the CPU stays in place, and nothing reads it lazily.
@@ -90,12 +97,13 @@ impl Storage {
     #[inline]
     pub(super) fn new(len: usize, content: Content) -> Shared<Self> {
         let home = AtomicDevice::new(match &content {
-            Content::Unallocated => Device::CPU,
+            Content::Unallocated | Content::Freed(_) => Device::CPU,
             Content::Pending(expr) => expr.device(),
             Content::Ready(buffer) => buffer.device(),
         });
+        let may_be_pending = AtomicBool::new(matches!(content, Content::Pending(_)));
         let state = State { content, readers: None, writers: 0, version: 0, fetches: 0, mirror: None };
-        Shared::new(Self { len, home, state: SpinLock::new(state) })
+        Shared::new(Self { len, home, may_be_pending, state: SpinLock::new(state) })
     }
 
     #[inline(always)]
@@ -137,10 +145,34 @@ impl Storage {
         other.state.try_lock()?.on_cpu().map(|second| access(first, second))
     }
 
+    #[inline]
     pub fn pending(&self) -> Option<Expr> {
-        if let Content::Pending(expr) = &self.state.lock().content { Some(expr.clone()) } else { None }
+        self.look_at_pending(Expr::clone)
     }
 
+    /// Whether the elements are still to be computed.
+    #[inline]
+    pub fn is_pending(&self) -> bool {
+        self.look_at_pending(Expr::is_derived) == Some(true)
+    }
+
+    #[inline]
+    fn look_at_pending<T>(&self, look: impl FnOnce(&Expr) -> T) -> Option<T> {
+        if !self.may_be_pending.load(Relaxed) {
+            return None;
+        }
+        if let Content::Pending(expr) = &self.state.lock().content {
+            return Some(look(expr));
+        }
+        self.may_be_pending.store(false, Relaxed);
+        None
+    }
+
+    pub fn is_freed(&self) -> bool {
+        matches!(self.state.lock().content, Content::Freed(_))
+    }
+
+    /// Also true once it is [freed for good](Self::free_for_good), so that every use goes on to that error.
     pub fn is_allocated(&self) -> bool {
         !matches!(self.state.lock().content, Content::Unallocated)
     }
@@ -159,6 +191,7 @@ impl Storage {
             let pending = match &self.state.lock().content {
                 Content::Ready(buffer) => return Ok(buffer.clone()),
                 Content::Unallocated => return Err(Error::Unallocated.into()),
+                Content::Freed(by) => return Err(Error::Freed { by: by.clone() }.into()),
                 Content::Pending(expr) => expr.clone(),
             };
             self.finish(&pending)?;
@@ -214,23 +247,74 @@ impl Storage {
 
     fn finish(&self, pending: &Expr) -> Result<()> {
         graph::keep_reused([pending]);
-        let input = runtime::compute(pending)?;
+        // The expression need not keep the values if only this storage and this call hold it.
+        let input = match pending.holders() {
+            ..=2 if pending.is_derived() => Input { view: runtime::compute_only(pending)?, lease: None },
+            _ => runtime::compute(pending)?,
+        };
         let mut state = self.state.lock();
         if matches!(&state.content, Content::Pending(own) if own.is(pending)) {
-            state.replace(Content::Ready(input.view.buffer().clone()));
-            state.readers = input.lease.map(|lease| Box::new(Readers::through(pending, lease, self.len)));
+            state.replace(Content::Ready(input.view.into_parts().2));
+            state.readers = input.lease.map(|lease| Readers::through(pending, lease, self.len));
         }
         Ok(())
     }
 
     /// An input that keeps today's values whatever is written later; none while a write is under way.
-    pub(super) fn read_lazily(&self, dtype: DType, layout: Layout) -> Result<Option<Expr>> {
-        let view = View::new(dtype, layout, self.read_on(self.home())?)?;
-        let mut state = self.state.lock();
-        if state.writers > 0 || !state.holds(view.buffer()) {
-            return Ok(None);
+    pub(super) fn read_lazily(&self, dtype: DType, layout: &Layout) -> Result<Option<Expr>> {
+        loop {
+            let mut state = self.state.lock();
+            match &state.content {
+                Content::Ready(_) if state.writers > 0 => return Ok(None),
+                Content::Ready(buffer) if buffer.device() == self.home() => {
+                    let view = View::new(dtype, layout.clone(), buffer.clone())?;
+                    return Ok(Some(state.readers.get_or_insert_with(|| Readers::new(self.len)).add(view)));
+                }
+                _ => drop(state),
+            }
+            let buffer = self.read_on(self.home())?;
+            if !self.state.lock().holds(&buffer) {
+                return Ok(None);
+            }
         }
-        Ok(Some(state.readers.get_or_insert_with(|| Box::new(Readers::new(self.len))).add(view)))
+    }
+
+    /// Another storage of the same elements, which shares their buffer until either is written. None unless
+    /// they lie on the CPU, where they can be written and nothing is writing them.
+    pub(super) fn shared_copy(&self) -> Option<Shared<Self>> {
+        let mut state = self.state.lock();
+        let Content::Ready(buffer) = &state.content else { return None };
+        if !(self.is_private_memory(buffer) && state.writers == 0) {
+            return None;
+        }
+        let copy = Self::new(self.len, Content::Ready(buffer.clone()));
+        let readers = state.readers.get_or_insert_with(|| Readers::new(self.len)).for_copy();
+        drop(state);
+        copy.state.lock().readers = Some(readers);
+        Some(copy)
+    }
+
+    fn is_private_memory(&self, buffer: &Buffer) -> bool {
+        self.home().is_cpu() && buffer.device().is_cpu() && buffer.is_writable()
+    }
+
+    /// The buffer and its readers, if they keep a write on the CPU from going ahead. For as long as the result
+    /// is held, any other write moves the array to a new buffer.
+    pub(super) fn contested(&self) -> Option<(Shared<Buffer>, Detaching)> {
+        let state = self.state.lock();
+        let Content::Ready(buffer) = &state.content else { return None };
+        let readers = state.readers.as_ref().filter(|readers| readers.are_alive())?;
+        self.is_private_memory(buffer).then(|| (buffer.clone(), readers.start_detaching()))
+    }
+
+    /// Leaves `old` to its readers, and gives true, unless the array has left it already.
+    pub(super) fn move_on(&self, old: &Shared<Buffer>, new: Shared<Buffer>) -> bool {
+        let mut state = self.state.lock();
+        let may_move = state.holds(old) && state.writers == 0;
+        if may_move {
+            state.replace(Content::Ready(new));
+        }
+        may_move
     }
 
     /// The buffer is on `device`, the CPU or the home, unless C code holds it on the CPU.
@@ -309,12 +393,11 @@ impl Storage {
     }
 
     fn detach_readers(&self, buffer: &Shared<Buffer>) -> Result<()> {
+        runtime::finish_deferred_reductions()?;
         let detaching = self.state.lock().readers.as_deref().map(Readers::start_detaching);
         let Some(detaching) = detaching else { return Ok(()) };
-        let Some(copy) = detaching.detach_from(buffer)? else { return Ok(()) };
-        let mut state = self.state.lock();
-        if state.holds(buffer) && state.writers == 0 {
-            state.replace(Content::Ready(copy));
+        if let Some(copy) = detaching.detach_from(buffer)? {
+            self.move_on(buffer, copy);
         }
         Ok(())
     }
@@ -322,8 +405,11 @@ impl Storage {
     /// Takes `buffer` as its elements, unless the present ones must stay where they are.
     pub(super) fn adopt(&self, buffer: &Shared<Buffer>) -> bool {
         let mut state = self.state.lock();
-        let is_fixed =
-            matches!(&state.content, Content::Ready(own) if state.writers > 0 || !own.is_writable());
+        let is_fixed = match &state.content {
+            Content::Ready(own) => state.writers > 0 || !own.is_writable(),
+            Content::Freed(_) => true,
+            Content::Unallocated | Content::Pending(_) => false,
+        };
         if !is_fixed {
             state.replace(Content::Ready(buffer.clone()));
         }
@@ -332,8 +418,17 @@ impl Storage {
 
     /// Lets go of the elements. Whoever is using them keeps them until done.
     pub fn free(&self) {
+        self.empty(Content::Unallocated);
+    }
+
+    /// Like [`Self::free`], but every later use fails with an error that names who freed them.
+    pub fn free_for_good(&self, by: Arc<String>) {
+        self.empty(Content::Freed(by));
+    }
+
+    fn empty(&self, content: Content) {
         if self.len > 0 {
-            self.state.lock().replace(Content::Unallocated);
+            self.state.lock().replace(content);
         }
     }
 }

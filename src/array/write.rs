@@ -1,10 +1,13 @@
 //! Writing into an existing array.
 
+use super::gaps::gaps_around;
+use super::small::broadcasts_to;
 use super::{Array, Elements, Operand, Storage, Writing};
 use crate::device::Device;
 use crate::error::{Error, Result};
 use crate::graph::Expr;
 use crate::layout::{Layout, broadcast_shapes};
+use crate::memory::{Buffer, Shared};
 use crate::runtime::{self, Prepared};
 use crate::types::{Cell, DType, Kind, Scalar};
 use crate::view::View;
@@ -52,8 +55,10 @@ impl Array {
         }
         let extra = source.ndim().saturating_sub(self.ndim());
         let (leading, shape) = source.shape().split_at(extra);
-        if leading.iter().any(|&len| len != 1) || broadcast_shapes(self.shape(), shape)?[..] != *self.shape()
-        {
+        if leading.iter().any(|&len| len != 1) || !broadcasts_to(shape, self.shape()) {
+            if leading.iter().all(|&len| len == 1) {
+                broadcast_shapes(self.shape(), shape)?;
+            }
             return Err(Error::Shape(format!(
                 "cannot store shape {:?} into shape {:?}",
                 source.shape(),
@@ -75,12 +80,44 @@ impl Array {
         if self.size() == 0 {
             return Ok(());
         }
-        let expr = &expr.clone().on(self.device())?;
-        // When nothing of the old elements will be left, there is no point in computing or copying them.
-        if !self.storage.is_free_to_write() && self.covers_storage() {
-            return self.take_over(runtime::evaluate(expr, self.shape())?);
+        let pass = Prepared::storing(&expr.clone().on(self.device())?, self.shape())?;
+        if self.storage.is_free_to_write() {
+            return self.overwrite(pass);
         }
-        self.overwrite(expr)
+        runtime::finish_deferred_reductions()?;
+        // What will not be left of the old elements need not be computed or copied.
+        if self.covers_storage() && !self.storage.is_free_to_write() {
+            return self.take_over(pass.into_view()?);
+        }
+        self.store_elsewhere(pass)?.map_or(Ok(()), |pass| self.overwrite(pass))
+    }
+
+    /// Stores into a new buffer with a copy of the other elements, and leaves the old one to its readers. Where
+    /// that would copy more than their snapshots, it gives back a pass that is still to be stored.
+    fn store_elsewhere(&self, pass: Prepared) -> Result<Option<Prepared>> {
+        /// The gaps around a smaller part take longer to copy than the whole.
+        const LEAST_SHARE: usize = 4;
+        let (item, len) = (self.dtype.size(), self.storage.len());
+        let written = self.size() * item;
+        let contested = (written >= len / LEAST_SHARE).then(|| self.storage.contested()).flatten();
+        let Some((old, readers)) = contested else { return Ok(Some(pass)) };
+        let gaps = gaps_around(&self.layout, item, len)?;
+        let Some(gaps) = gaps.filter(|_| len.saturating_sub(written) <= readers.bytes_read()) else {
+            return Ok(Some(pass));
+        };
+
+        let new = Shared::new(Buffer::new(len)?);
+        let destination = self.view_of(new.clone())?;
+        pass.store(&destination)?;
+        for gap in gaps {
+            let source = View::new(self.dtype, gap.clone(), old.clone())?;
+            runtime::copy_into(&source, &destination.with_layout(gap)?)?;
+        }
+        if self.storage.move_on(&old, new) { Ok(None) } else { self.copying(destination).map(Some) }
+    }
+
+    fn copying(&self, source: View) -> Result<Prepared> {
+        Prepared::storing(&Expr::input(source, None), self.shape())
     }
 
     /// Overwrites every element from a row-major view of the same type and size, whose buffer no other
@@ -96,14 +133,13 @@ impl Array {
         if let DType::Record(_) = self.dtype {
             return self.store_array(&Self::from_view(view));
         }
-        self.overwrite(&Expr::input(view, None))
+        self.overwrite(self.copying(view)?)
     }
 
-    fn overwrite(&self, expr: &Expr) -> Result<()> {
-        let pass = Prepared::storing(expr, self.shape())?;
+    fn overwrite(&self, pass: Prepared) -> Result<()> {
         let writing = Storage::write(&self.storage, self.device())?;
         let written = View::new(self.dtype, self.layout.clone(), writing.buffer().clone())?;
         pass.store(&written)?;
-        if writing.was_left_behind() { self.overwrite(&Expr::input(written, None)) } else { Ok(()) }
+        if writing.was_left_behind() { self.overwrite(self.copying(written)?) } else { Ok(()) }
     }
 }

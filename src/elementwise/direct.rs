@@ -59,7 +59,8 @@ fn run_like(model: &Array, op: Op, run: impl FnOnce(&mut [u8]) -> Option<bool>) 
     let is_one_run = size <= TILE && model.is_contiguous();
     if !is_one_run
         || !model.takes_shortcuts()
-        || !is_small(op, dtype, size)
+        || !is_little_work(op, dtype, size)
+        || would_be_deferred(model, op.result_type(dtype))
         || op == Op::Pow
         || checks::refused(op, dtype).is_some()
     {
@@ -68,9 +69,11 @@ fn run_like(model: &Array, op: Op, run: impl FnOnce(&mut [u8]) -> Option<bool>) 
     new_result(model, op.result_type(dtype), |out| run(out) == Some(true))
 }
 
+/// Whether a result of `dtype` with the shape of `model`, one of its operands, is better left pending.
 #[inline(always)]
-fn is_small(op: Op, dtype: DType, size: usize) -> bool {
-    is_little_work(op, dtype, size) && !graph::should_defer(size, Device::CPU)
+fn would_be_deferred(model: &Array, dtype: DType) -> bool {
+    graph::should_defer(model.size(), Device::CPU)
+        && model.storage_bytes() <= graph::most_kept_bytes(model.size(), dtype.size())
 }
 
 #[inline(always)]
@@ -97,10 +100,8 @@ pub fn apply(op: Op, dtype: DType, operands: &[&Operand], into: Option<&Array>) 
         _ => return Ok(None),
     };
     let size = model.size();
-    let is_small = match into {
-        Some(destination) => destination.is_small_and_ready() && is_little_work(op, dtype, size),
-        None => is_small(op, dtype, size),
-    };
+    let is_small = is_little_work(op, dtype, size)
+        && into.map_or_else(|| !would_be_deferred(model, op.result_type(dtype)), Array::is_small_and_ready);
     if !is_small || op == Op::Pow || needs_check(op, dtype, operands) {
         return Ok(None);
     }

@@ -19,7 +19,12 @@ use crate::runtime;
 use crate::types::{DType, Scalar};
 
 pub fn result_shape(operands: &[&Operand]) -> Result<Shape> {
-    operands.iter().try_fold(Shape::new(), |shape, operand| broadcast_shapes(&shape, operand.shape()))
+    match operands {
+        [left, right] => broadcast_shapes(left.shape(), right.shape()),
+        _ => {
+            operands.iter().try_fold(Shape::new(), |shape, operand| broadcast_shapes(&shape, operand.shape()))
+        }
+    }
 }
 
 /// Applies `op` to operands cast to `dtype`. If `into` is given, which must have the result's type and
@@ -69,8 +74,9 @@ pub fn compute(
     let size = checked_size(&shape)?;
     let device =
         into.map_or_else(|| Device::common(operands.iter().map(|operand| operand.device())), Array::device);
-    let mut reader =
-        if into.is_none() && graph::should_defer(size, device) { Reader::lazily() } else { Reader::now() };
+    // A small operand is pending if it follows on a reduction of many more elements.
+    let may_defer = graph::should_defer(size, device) || operands.iter().any(|operand| operand.is_pending());
+    let mut reader = if into.is_none() && may_defer { Reader::lazily() } else { Reader::now() };
     let expr = formula(&mut reader)?.on(device)?;
     if reader.is_lazy() && expr.may_stay_pending(size) {
         return Array::pending(expr, &shape);

@@ -1,16 +1,18 @@
 //! An expression: values that never change, either known or still to be computed.
 
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Weak};
 
 use smallvec::SmallVec;
 
 use super::Lease;
-use super::footprint::Footprint;
+use super::footprint::{AtomicFootprint, Footprint};
+use super::reuse::Uses;
 use crate::device::Device;
 use crate::error::{Error, Result};
 use crate::kernels::{self, Fold, Op};
 use crate::layout::{Shape, broadcast_shapes, checked_size};
+use crate::memory::Shared;
 use crate::plan::Lanes;
 use crate::spin_lock::SpinLock;
 use crate::types::{Cell, DType, Scalar};
@@ -21,36 +23,40 @@ pub struct Expr(pub(super) Arc<Node>);
 
 pub struct WeakExpr(Weak<Node>);
 
+/// The identity of a node, for as long as it lives.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct ExprId(usize);
+
 pub(super) struct Node {
     dtype: DType,
     shape: Shape,
     /// Where the values are, or are to be computed.
     device: Device,
-    /// Whether some operation has already computed these values on the way to others.
-    pub was_used: AtomicBool,
-    /// Whether the next plan that needs these values is to have them computed first, and kept.
-    pub is_kept: AtomicBool,
+    pub uses: Uses,
+    pub footprint: AtomicFootprint,
+    // These two follow from the state, and spare most visits its lock.
+    is_derived: AtomicBool,
+    place: AtomicUsize,
     state: SpinLock<State>,
 }
 
-#[derive(Clone)]
 pub enum State {
     Constant(Cell),
     Known(Input),
-    Derived { how: Derivation, operands: SmallVec<[Expr; 3]>, footprint: Footprint },
+    Derived { how: Derivation, operands: SmallVec<[Expr; 3]> },
 }
 
-#[derive(Clone)]
 pub enum Derivation {
     Apply(Op),
     /// The one operand, repeated to this expression's shape.
     Broadcast,
     /// The row-major position of each element.
     Positions,
-    Reduce(Arc<Reduce>),
+    Reduce(Box<Reduce>),
 }
 
 /// A fold of the one operand, broadcast to `shape`.
+#[derive(Clone)]
 pub struct Reduce {
     pub fold: Fold,
     pub shape: Shape,
@@ -63,10 +69,31 @@ pub struct Input {
     pub lease: Option<Lease>,
 }
 
+impl Input {
+    /// A number that the same view always has, and another seldom.
+    fn place(&self) -> usize {
+        Shared::as_ptr(self.view.buffer()).addr().wrapping_add_signed(self.view.layout().offset())
+    }
+}
+
 impl Expr {
+    #[inline(always)]
     fn new(dtype: DType, shape: Shape, device: Device, state: State) -> Self {
-        let (was_used, is_kept) = Default::default();
-        Self(Arc::new(Node { dtype, shape, device, was_used, is_kept, state: SpinLock::new(state) }))
+        let (footprint, place) = match &state {
+            State::Constant(_) => (Footprint::default(), 0),
+            State::Known(input) => (Footprint::of_input(input), input.place()),
+            State::Derived { how, operands } => (Footprint::of_derived(how, operands), 0),
+        };
+        Self(Arc::new(Node {
+            dtype,
+            shape,
+            device,
+            uses: Uses::default(),
+            footprint: AtomicFootprint::new(footprint),
+            is_derived: AtomicBool::new(matches!(state, State::Derived { .. })),
+            place: AtomicUsize::new(place),
+            state: SpinLock::new(state),
+        }))
     }
 
     pub fn constant(dtype: DType, value: Scalar) -> Self {
@@ -102,7 +129,7 @@ impl Expr {
     /// One element of `dtype` for each lane. Reduced axes keep a length of one.
     pub fn reduce(&self, reduce: Reduce, dtype: DType) -> Result<Self> {
         let shape = reduce.lanes.axes.remove_from(&reduce.shape, true);
-        Self::derive(Derivation::Reduce(Arc::new(reduce)), dtype, shape, &[self])
+        Self::derive(Derivation::Reduce(Box::new(reduce)), dtype, shape, &[self])
     }
 
     /// The operands have one type, except as [`Op`] notes, and shapes that broadcast.
@@ -117,16 +144,23 @@ impl Expr {
                 _ => Error::Unsupported { operation: op.name(), dtype }.into(),
             });
         }
-        if let Some(cells) =
-            operands.iter().map(|operand| operand.cell()).collect::<Option<SmallVec<[_; 3]>>>()
+        let shape = match operands {
+            [first, rest @ ..] if rest.iter().all(|next| next.shape().is_empty()) => {
+                Shape::from_slice(first.shape())
+            }
+            _ => operands
+                .iter()
+                .try_fold(Shape::new(), |shape, next| broadcast_shapes(&shape, next.shape()))?,
+        };
+        if shape.is_empty()
+            && let Some(cells) =
+                operands.iter().map(|operand| operand.cell()).collect::<Option<SmallVec<[_; 3]>>>()
         {
             let mut result = Cell::zero(op.result_type(dtype));
             let bytes = std::array::from_fn(|position| cells.get(position).map_or(&[][..], Cell::bytes));
             kernels::run(op, dtype, bytes, result.bytes_mut());
             return Ok(Self::new(result.dtype(), Shape::new(), Device::CPU, State::Constant(result)));
         }
-        let shape =
-            operands.iter().try_fold(Shape::new(), |shape, next| broadcast_shapes(&shape, next.shape()))?;
         Self::derive(Derivation::Apply(op), op.result_type(dtype), shape, operands)
     }
 
@@ -156,10 +190,8 @@ impl Expr {
         operands: &[&Self],
     ) -> Result<Self> {
         checked_size(&shape)?;
-        let footprint =
-            operands.iter().fold(Footprint::OPERATION, |sum, operand| sum.plus(operand.footprint()));
         let operands = operands.iter().copied().cloned().collect();
-        Ok(Self::new(dtype, shape, device, State::Derived { how, operands, footprint }))
+        Ok(Self::new(dtype, shape, device, State::Derived { how, operands }))
     }
 
     pub fn map(&self, op: Op) -> Result<Self> {
@@ -189,7 +221,7 @@ impl Expr {
 
     /// These values at `shape`, as an expression whose result, once computed, nothing else shares.
     pub fn into_own(self, shape: &[usize]) -> Result<Self> {
-        if self.shape() == shape && Arc::strong_count(&self.0) == 1 && self.is_derived() {
+        if self.shape() == shape && self.holders() == 1 && self.is_derived() {
             return Ok(self);
         }
         Self::derive(Derivation::Broadcast, self.dtype(), Shape::from_slice(shape), &[&self])
@@ -218,58 +250,71 @@ impl Expr {
         Arc::ptr_eq(&self.0, &other.0)
     }
 
+    #[inline]
+    pub fn id(&self) -> ExprId {
+        ExprId(Arc::as_ptr(&self.0).addr())
+    }
+
+    /// How many clones of this expression there are, operands of others included.
+    pub fn holders(&self) -> usize {
+        Arc::strong_count(&self.0)
+    }
+
+    /// Once false, it stays so.
+    #[inline]
     pub fn is_derived(&self) -> bool {
-        matches!(*self.0.state.lock(), State::Derived { .. })
+        self.0.is_derived.load(Relaxed)
     }
 
     /// The value, if this is a constant.
+    #[inline]
     pub fn cell(&self) -> Option<Cell> {
-        if let State::Constant(cell) = *self.0.state.lock() { Some(cell) } else { None }
-    }
-
-    pub fn state(&self) -> State {
-        self.0.state.lock().clone()
-    }
-
-    pub(super) fn operands(&self) -> SmallVec<[Self; 3]> {
-        if let State::Derived { operands, .. } = &*self.0.state.lock() {
-            operands.clone()
-        } else {
-            SmallVec::new()
+        if !self.shape().is_empty() {
+            return None;
         }
+        self.with_state(|state| if let State::Constant(cell) = state { Some(*cell) } else { None })
     }
 
-    /// Every node that the values depend on, once, starting with this one.
-    pub(super) fn nodes(&self) -> Vec<Self> {
-        let (mut nodes, mut next) = (vec![self.clone()], 0);
-        while let Some(node) = nodes.get(next) {
-            for operand in node.operands() {
-                if !nodes.iter().any(|known| known.is(&operand)) {
-                    nodes.push(operand);
-                }
+    /// The node is locked meanwhile. So `look` may go on to its operands and theirs, but not back to it, and must
+    /// run none of the host's code.
+    #[inline(always)]
+    pub fn with_state<T>(&self, look: impl FnOnce(&State) -> T) -> T {
+        look(&self.0.state.lock())
+    }
+
+    /// Calls `visit` once on every node that the values depend on, starting with this one, as `with_state` does.
+    pub(super) fn for_each_node(&self, visit: &mut dyn FnMut(&Self, &State)) {
+        self.visit_unseen(&mut SmallVec::new(), visit);
+    }
+
+    fn visit_unseen(&self, seen: &mut SmallVec<[ExprId; 32]>, visit: &mut dyn FnMut(&Self, &State)) {
+        // Only a node with several holders can be reached twice.
+        if self.holders() > 1 {
+            if seen.contains(&self.id()) {
+                return;
             }
-            next += 1;
+            seen.push(self.id());
         }
-        nodes
+        self.with_state(|state| {
+            visit(self, state);
+            if let State::Derived { operands, .. } = state {
+                operands.iter().for_each(|operand| operand.visit_unseen(seen, visit));
+            }
+        });
     }
 
-    pub(super) fn footprint(&self) -> Footprint {
-        match &*self.0.state.lock() {
-            State::Constant(_) => Footprint::default(),
-            State::Known(input) => Footprint::of_input(input),
-            State::Derived { footprint, .. } => *footprint,
-        }
-    }
-
-    pub(super) fn set_footprint(&self, measured: Footprint) {
-        if let State::Derived { footprint, .. } = &mut *self.0.state.lock() {
-            *footprint = measured;
-        }
+    /// Whether both are in memory, as the same view.
+    #[inline]
+    pub fn is_same_input(&self, other: &Self) -> bool {
+        let place = self.0.place.load(Relaxed);
+        place != 0
+            && place == other.0.place.load(Relaxed)
+            && self.known().zip(other.known()).is_some_and(|(one, other)| one.view.is_same(&other.view))
     }
 
     /// The values, if they are in memory.
     pub fn known(&self) -> Option<Input> {
-        if let State::Known(input) = &*self.0.state.lock() { Some(input.clone()) } else { None }
+        self.with_state(|state| if let State::Known(input) = state { Some(input.clone()) } else { None })
     }
 
     /// Keeps the computed values in place of the operands, and gives them. If another thread has been quicker,
@@ -280,13 +325,20 @@ impl Expr {
             return input.clone();
         }
         let input = Input { view: computed, lease: Some(Lease::default()) };
-        *state = State::Known(input.clone());
+        self.make_known(&mut state, input.clone());
         input
     }
 
     /// Gives an input a copy of its elements, and ends its lease on the original.
     pub fn move_to_snapshot(&self, view: View) {
-        *self.0.state.lock() = State::Known(Input { view, lease: None });
+        self.make_known(&mut self.0.state.lock(), Input { view, lease: None });
+    }
+
+    fn make_known(&self, state: &mut State, input: Input) {
+        self.0.footprint.set(Footprint::of_input(&input));
+        self.0.place.store(input.place(), Relaxed);
+        *state = State::Known(input);
+        self.0.is_derived.store(false, Relaxed);
     }
 
     /// The bytes of the elements that an input reads.

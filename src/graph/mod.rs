@@ -6,7 +6,8 @@ mod lease;
 mod reuse;
 mod settings;
 
-pub use expr::{Derivation, Expr, Input, Reduce, State, WeakExpr};
+pub use expr::{Derivation, Expr, ExprId, Input, Reduce, State, WeakExpr};
+pub use footprint::{is_memory_tight, most_kept_bytes};
 pub use lease::Lease;
 pub use reuse::{keep_reused, reused};
 pub use settings::{is_enabled, set_enabled, set_threshold, should_defer, threshold};

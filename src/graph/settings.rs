@@ -5,8 +5,8 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
 use crate::device::Device;
 
-/// Smaller temporaries stay in cache, where they cost less than describing them does.
-const DEFAULT_THRESHOLD: usize = 16 * 1024;
+/// A smaller temporary costs less to compute than to describe.
+const DEFAULT_THRESHOLD: usize = 768;
 
 static ENABLED: LazyLock<AtomicBool> =
     LazyLock::new(|| AtomicBool::new(!crate::is_switched_off("RUMO_FUSION")));

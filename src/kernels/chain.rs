@@ -180,7 +180,9 @@ unsafe fn doubles<S: Simd>(simd: S, chain: Chain, len: usize) {
 #[inline(always)]
 unsafe fn run_blocks<S: Simd, V: SimdFloat<S, Element: Pod>>(simd: S, chain: Chain, len: usize) {
     let (bytes, block) = (len * size_of::<V::Element>(), size_of::<[V; VECTORS]>());
-    let whole = bytes - bytes % block;
+    let vector = size_of::<V>();
+    // The last block has a whole vector if it can, for which it may have to take one from the block before.
+    let whole = if bytes % block == 0 { bytes } else { bytes.saturating_sub(vector) / block * block };
     let mut held = [zeros(simd); VECTORS];
     // With only sixteen registers, the compiler must be made to leave them to the running value.
     let is_cramped = cfg!(target_arch = "x86_64") && size_of::<V>() < 64;
@@ -190,8 +192,11 @@ unsafe fn run_blocks<S: Simd, V: SimdFloat<S, Element: Pod>>(simd: S, chain: Cha
         for start in (0..whole).step_by(block) {
             Unrolled::<S, V, true>::new(simd, start, block).run(chain, held);
         }
-        if whole < bytes {
-            Unrolled::<S, V, false>::new(simd, whole, bytes - whole).run(chain, held);
+        let mut start = whole;
+        while start < bytes {
+            let len = if bytes - start > block { block - vector } else { bytes - start };
+            Unrolled::<S, V, false>::new(simd, start, len).run(chain, held);
+            start += len;
         }
     }
 }
@@ -202,6 +207,7 @@ fn zeros<S: Simd, V: SimdFloat<S, Element: Pod>>(simd: S) -> V {
 }
 
 /// The work on the bytes `start..start + len` of every operand, which fill the registers if `IS_FULL`.
+/// Otherwise the last vectors overlap, which does no harm since a step reads or writes all of them at once.
 struct Unrolled<S, V, const IS_FULL: bool> {
     simd: S,
     running: [V; VECTORS],
@@ -256,14 +262,27 @@ impl<S: Simd, V: SimdFloat<S, Element: Pod>, const IS_FULL: bool> Unrolled<S, V,
     #[inline(always)]
     #[rustfmt::skip]
     fn take_each(&mut self, opcode: Opcode, mut place: *mut V) {
-        let mut padded = self.running;
-        if !IS_FULL {
+        let mut padded = self.running[0];
+        if self.is_short() {
             // SAFETY: the link has these bytes, they fit, and any bits make a vector.
-            unsafe { padded.as_mut_ptr().cast::<u8>().copy_from_nonoverlapping(place.cast(), self.len) };
-            place = padded.as_mut_ptr();
+            unsafe { (&raw mut padded).cast::<u8>().copy_from_nonoverlapping(place.cast(), self.len) };
+            place = &raw mut padded;
         }
-        // SAFETY: a whole block lies there.
-        self.apply(opcode, #[inline(always)] |index| unsafe { place.add(index).read_unaligned() });
+        let len = self.len;
+        // SAFETY: a whole vector lies at each place.
+        self.apply(opcode, #[inline(always)] |index| unsafe { Self::vector_at(place, index, len).read_unaligned() });
+    }
+
+    /// Whether there is less than one vector.
+    #[inline(always)]
+    fn is_short(&self) -> bool {
+        !IS_FULL && self.len < size_of::<V>()
+    }
+
+    #[inline(always)]
+    fn vector_at(place: *mut V, index: usize, len: usize) -> *mut V {
+        let offset = index * size_of::<V>();
+        place.wrapping_byte_add(if IS_FULL { offset } else { offset.min(len.saturating_sub(size_of::<V>())) })
     }
 
     /// The operand is fetched a vector at a time, since there are no registers for all of it.
@@ -296,14 +315,16 @@ impl<S: Simd, V: SimdFloat<S, Element: Pod>, const IS_FULL: bool> Unrolled<S, V,
 
     #[inline(always)]
     fn store(&self, place: *mut V) {
-        if IS_FULL {
-            for (index, &vector) in self.running.iter().enumerate() {
-                // SAFETY: the link has a whole writable block there.
-                unsafe { place.add(index).write_unaligned(vector) };
-            }
-        } else {
+        if self.is_short() {
+            let first = self.running[0];
             // SAFETY: the link has these bytes, and they are writable.
-            unsafe { place.cast::<u8>().copy_from_nonoverlapping(self.running.as_ptr().cast(), self.len) };
+            return unsafe {
+                place.cast::<u8>().copy_from_nonoverlapping((&raw const first).cast(), self.len)
+            };
+        }
+        for (index, &vector) in self.running.iter().enumerate() {
+            // SAFETY: the link has a whole writable vector at each place.
+            unsafe { Self::vector_at(place, index, self.len).write_unaligned(vector) };
         }
     }
 

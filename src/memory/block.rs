@@ -6,7 +6,8 @@ use std::ptr::NonNull;
 
 use memmap2::MmapMut;
 
-use super::{CACHE_LINE, huge_pages};
+use super::{CACHE_LINE, huge_pages, prefetch};
+use crate::tuning::PREFETCH_DISTANCE;
 
 const HUGE_PAGE: usize = 2 << 20;
 
@@ -53,6 +54,12 @@ impl Block {
 
     pub fn start(&self) -> *mut u8 {
         self.start.as_ptr()
+    }
+
+    /// For a block that a loop will soon want, and that the collector has let go cold. The part that a kernel
+    /// does not fetch ahead for itself can arrive while the host runs.
+    pub fn prefetch(&self) {
+        prefetch(self.start(), self.capacity.min(PREFETCH_DISTANCE));
     }
 
     pub fn capacity(&self) -> usize {

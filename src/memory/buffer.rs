@@ -177,7 +177,7 @@ impl Drop for Buffer {
     fn drop(&mut self) {
         if let Memory::Pooled(block) = &mut self.memory {
             // SAFETY: the buffer is being dropped, so the field is not used again.
-            pool::give_back(unsafe { ManuallyDrop::take(block) }, self.len);
+            pool::give_back(unsafe { ManuallyDrop::take(block) });
         }
     }
 }

@@ -1,17 +1,20 @@
-//! Where elements live: fallible, pooled allocations that the host's collector knows of.
+//! Where elements live: fallible, pooled allocations, which set the pace of the host's collector.
 
 mod block;
 mod buffer;
 mod huge_pages;
+mod local;
 mod lookahead;
 mod mapping;
+mod pacer;
 mod pool;
 mod prefetch;
 
 pub use buffer::{Buffer, Scratch};
 pub use lookahead::Lookahead;
 pub use mapping::is_mapped;
-pub use pool::size_class;
+pub use pacer::{Pacer, allowance, set_allowance};
+pub use pool::{may_be_due, size_class, with_pacer};
 pub use prefetch::prefetch;
 
 pub const CACHE_LINE: usize = 64;

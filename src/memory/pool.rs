@@ -2,16 +2,15 @@
 //! does the system's allocator when a collection frees small blocks by the thousand.
 
 use std::collections::{BTreeMap, VecDeque};
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, Once};
 
 use super::block::Block;
-use super::prefetch;
+use super::local;
+use super::pacer::{Pacer, allowance};
 use crate::error::{Error, Result};
 use crate::process_local::{ProcessLocal, after_each_fork};
-use crate::tuning::{
-    MOST_ON_A_SHELF, MOST_POOLED_BYTES, POOL_TICK, PREFETCH_DISTANCE, WORTH_A_REPORT, WORTH_A_SWEEP,
-};
+use crate::tuning::{LARGEST_LOCAL_BLOCK, MOST_ON_A_SHELF, POOL_TICK, WORTH_A_SWEEP};
 use crate::{host, lock};
 
 static POOL: ProcessLocal<Mutex<Pool>> = ProcessLocal::releasing(|inherited| {
@@ -20,9 +19,7 @@ static POOL: ProcessLocal<Mutex<Pool>> = ProcessLocal::releasing(|inherited| {
     }
 });
 
-/// Blocks are freed inside the collector and on any thread, so the host hears of them later.
-static UNREPORTED_FREES: AtomicUsize = AtomicUsize::new(0);
-static UNREPORTED_TAKES: AtomicUsize = AtomicUsize::new(0);
+static MAY_BE_DUE: AtomicBool = AtomicBool::new(false);
 
 #[derive(Default)]
 struct Pool {
@@ -31,6 +28,7 @@ struct Pool {
     bytes: usize,
     tick: u64,
     has_reaper: bool,
+    pacer: Pacer,
 }
 
 struct Idle {
@@ -48,36 +46,65 @@ pub fn take(bytes: usize) -> Result<Taken> {
         return Err(Error::OutOfMemory { bytes }.into());
     }
     let capacity = size_class(bytes);
-    let host = host::current();
-    if UNREPORTED_TAKES.fetch_add(bytes, Ordering::Relaxed).saturating_add(bytes) >= WORTH_A_REPORT {
-        let [freed, taken] =
-            [&UNREPORTED_FREES, &UNREPORTED_TAKES].map(|bytes| bytes.swap(0, Ordering::Relaxed));
-        host.report_memory(freed, taken);
+    let reused = if capacity <= LARGEST_LOCAL_BLOCK { local::take(capacity) } else { take_large(capacity) };
+    match reused {
+        Some(block) => Ok(Taken::Reused(block)),
+        None => allocate(capacity).map(Taken::Zeroed).ok_or_else(|| Error::OutOfMemory { bytes }.into()),
     }
-
-    let pooled = || lock(POOL.get()).take(capacity);
-    let after_sweeping =
-        || (capacity >= WORTH_A_SWEEP).then(|| host.finish_collecting()).and_then(|()| pooled());
-    if let Some(block) = pooled().or_else(after_sweeping) {
-        return Ok(Taken::Reused(block));
-    }
-    let after_collecting = || {
-        host.collect_garbage();
-        lock(POOL.get()).release_while(|_, _| true);
-        Block::new(capacity)
-    };
-    Block::new(capacity)
-        .or_else(after_collecting)
-        .map(Taken::Zeroed)
-        .ok_or(Error::OutOfMemory { bytes }.into())
 }
 
-/// `bytes` is what the block was taken for.
-pub fn give_back(block: Block, bytes: usize) {
-    UNREPORTED_FREES.fetch_add(bytes, Ordering::Relaxed);
-    if block.capacity() <= MOST_POOLED_BYTES {
-        lock(POOL.get()).keep(block);
-    }
+fn take_large(capacity: usize) -> Option<Block> {
+    let pooled = || lock(POOL.get()).take(capacity);
+    let after_sweeping =
+        || (capacity >= WORTH_A_SWEEP).then(|| host::current().finish_collecting()).and_then(|()| pooled());
+    pooled().or_else(after_sweeping)
+}
+
+/// Adds at most `count` blocks, the newest last.
+pub(super) fn take_several(capacity: usize, count: usize, blocks: &mut Vec<Block>) {
+    let mut pool = lock(POOL.get());
+    let Some(shelf) = pool.shelves.get_mut(&capacity) else { return };
+    let count = count.min(shelf.len());
+    blocks.extend(shelf.drain(shelf.len() - count..).map(|idle| idle.block));
+    pool.bytes -= count * capacity;
+    pool.note_taken(count, capacity);
+}
+
+/// Idle blocks of other sizes make room for the new one.
+fn allocate(capacity: usize) -> Option<Block> {
+    let after_collecting = || {
+        host::current().collect_garbage();
+        lock(POOL.get()).shrink_to(0);
+        Block::new(capacity)
+    };
+    let block = Block::new(capacity).or_else(after_collecting)?;
+    let mut pool = lock(POOL.get());
+    pool.note_taken(1, capacity);
+    let room = pool.pacer.room(allowance());
+    pool.shrink_to(room);
+    Some(block)
+}
+
+pub fn give_back(block: Block) {
+    if block.capacity() <= LARGEST_LOCAL_BLOCK { local::give_back(block) } else { keep_all([block]) }
+}
+
+pub(super) fn keep_all(blocks: impl IntoIterator<Item = Block>) {
+    let mut pool = lock(POOL.get());
+    blocks.into_iter().for_each(|block| pool.keep(block));
+}
+
+/// False unless a collection has been due since the last call of [`with_pacer`]. Blocks are taken where none can
+/// be started, so the host asks this between its calls.
+#[inline(always)]
+pub fn may_be_due() -> bool {
+    MAY_BE_DUE.load(Relaxed)
+}
+
+/// The pool is locked meanwhile, so `access` must neither take a block nor free one.
+pub fn with_pacer<T>(access: impl FnOnce(&mut Pacer) -> T) -> T {
+    MAY_BE_DUE.store(false, Relaxed);
+    access(&mut lock(POOL.get()).pacer)
 }
 
 /// Eight classes to each power of two: at most an eighth is wasted, and like sizes share blocks.
@@ -90,19 +117,24 @@ impl Pool {
         let shelf = self.shelves.get_mut(&capacity)?;
         let newest = shelf.pop_back()?;
         if let Some(next) = shelf.back() {
-            // A loop will soon want this block too, and the collector has let it go cold. The part that a
-            // kernel does not fetch ahead for itself can arrive while the host runs.
-            prefetch(next.block.start(), capacity.min(PREFETCH_DISTANCE));
+            next.block.prefetch();
         }
         self.bytes -= capacity;
+        self.note_taken(1, capacity);
         Some(newest.block)
     }
 
-    fn keep(&mut self, block: Block) {
-        let room = MOST_POOLED_BYTES - block.capacity();
-        if self.bytes > room {
-            self.release_while(|pool, _| pool.bytes > room);
+    fn note_taken(&mut self, blocks: usize, capacity: usize) {
+        self.pacer.take(blocks, capacity);
+        if self.pacer.is_due(allowance()) {
+            MAY_BE_DUE.store(true, Relaxed);
         }
+    }
+
+    fn keep(&mut self, block: Block) {
+        self.pacer.give_back(block.capacity());
+        let Some(room) = allowance().checked_sub(block.capacity()) else { return };
+        self.shrink_to(room);
         let shelf = self.shelves.entry(block.capacity()).or_default();
         if shelf.len() == MOST_ON_A_SHELF {
             return;
@@ -112,6 +144,12 @@ impl Pool {
         if !self.has_reaper {
             release_in_children();
             self.has_reaper = std::thread::Builder::new().name("rumo-reaper".into()).spawn(reap).is_ok();
+        }
+    }
+
+    fn shrink_to(&mut self, bytes: usize) {
+        if self.bytes > bytes {
+            self.release_while(|pool, _| pool.bytes > bytes);
         }
     }
 

@@ -2,8 +2,8 @@
 
 use smallvec::SmallVec;
 
-use super::{Action, Lanes, Plan, Sink};
-use crate::layout::Shape;
+use super::{Action, Lanes, Output, Plan, Sink};
+use crate::layout::{Shape, is_same_shape};
 use crate::types::Cell;
 use crate::view::View;
 
@@ -15,7 +15,7 @@ pub struct Bindings {
     /// What reductions and scans run along.
     pub lanes: Lanes,
     /// Each broadcasts to the shape.
-    pub inputs: SmallVec<[View; 2]>,
+    pub inputs: SmallVec<[View; 4]>,
     pub parameters: SmallVec<[Cell; 2]>,
     /// Each has the shape, but that reduced axes have length one.
     pub outputs: SmallVec<[View; 1]>,
@@ -30,6 +30,16 @@ impl Bindings {
 
     /// Whether each slot has the type, and each output the shape, that the plan needs. Kernels rest on that.
     pub fn suit(&self, plan: &Plan) -> bool {
+        let has_shape = |(output, view): (&Output, &View)| {
+            is_same_shape(view.layout().shape(), &self.lanes.result_shape(output.sink, &self.shape))
+        };
+        self.have_types_of(plan)
+            && plan.outputs.len() == self.outputs.len()
+            && plan.outputs.iter().zip(&self.outputs).all(has_shape)
+    }
+
+    /// Like [`Self::suit`], whatever the shapes.
+    pub fn have_types_of(&self, plan: &Plan) -> bool {
         let slots_suit = plan.terms.iter().all(|term| match term.action {
             Action::Input(slot) => self.inputs[slot].dtype() == term.dtype,
             Action::Parameter(slot) => self.parameters[slot].dtype() == term.dtype,
@@ -38,9 +48,8 @@ impl Bindings {
         });
         let outputs_suit = plan.outputs.iter().zip(&self.outputs).all(|(output, view)| {
             view.dtype() == output.sink.result_type(plan.terms[output.term].dtype)
-                && view.layout().shape() == &self.lanes.result_shape(output.sink, &self.shape)[..]
                 && (self.are_outputs_new || output.sink == Sink::Store)
         });
-        slots_suit && outputs_suit && plan.outputs.len() == self.outputs.len()
+        slots_suit && outputs_suit
     }
 }

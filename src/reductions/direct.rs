@@ -6,7 +6,7 @@ use crate::backends::cpu;
 use crate::error::Result;
 use crate::kernels::{self, FoldShape};
 use crate::memory::Buffer;
-use crate::tuning::TILE;
+use crate::tuning::LONG_TILE;
 use crate::types::{Cell, DType, Kind, Scalar};
 
 /// The result, if the array is one tile and the reduction is a single fold of it.
@@ -26,7 +26,8 @@ pub fn reduce(reduction: Reduction, array: &Array, options: &Options) -> Result<
 #[inline]
 pub fn reduce_to_number(reduction: Reduction, array: &Array) -> Result<Option<Scalar>> {
     let block = FoldShape { outer: 1, reduced: array.size(), inner: 1 };
-    let folding = Folding::new(reduction, array, block, false).filter(|_| (1..=TILE).contains(&array.size()));
+    let folding =
+        Folding::new(reduction, array, block, false).filter(|_| (1..=LONG_TILE).contains(&array.size()));
     let Some(folding) = folding else { return Ok(None) };
     let mut result = Cell::zero(folding.single.dtype);
     let folded = array.peek(|values| folding.run(values, result.bytes_mut())).transpose()?;

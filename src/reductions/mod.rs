@@ -20,12 +20,13 @@ pub use positions::{flat_positions, make_flat};
 use crate::array::{Array, Operand, Reader};
 use crate::elementwise;
 use crate::error::{Error, Result};
-use crate::graph::{self, Expr};
+use crate::graph::{self, Expr, Reduce};
 use crate::kernels::{Fold, Op, Scan};
 use crate::layout::{AxisSet, Shape, checked_size};
 use crate::plan::{Lanes, Sink};
 use crate::runtime;
 use crate::schedule::Request;
+use crate::tuning::LEAST_BANDED_BYTES;
 use crate::types::{DType, Kind, Scalar};
 use table::SingleFold;
 
@@ -98,8 +99,9 @@ fn reduce_by_plan(reduction: Reduction, array: &Array, options: &Options) -> Res
         ArgMin | ArgMax | MinIndex | MaxIndex => Lanes::in_order(array.layout(), options.axes),
         _ => Lanes::in_any_order(array.layout(), options.axes),
     };
-    let input = Folder::new(array.shape(), lanes, options.nan && dtype.is_inexact())?;
-    let values = array.expr()?.cast(dtype.working())?;
+    let mut input = Folder::new(array.shape(), lanes, options.nan && dtype.is_inexact())?;
+    input.is_deferred = is_worth_deferring(reduction, array, options);
+    let values = input.read(array)?.cast(dtype.working())?;
     if let Some(single) = reduction.as_single_fold(dtype, options.nan, input.lane_len(), array.size()) {
         return options.shape_of(input.single_fold(&values, single)?, array.shape());
     }
@@ -129,6 +131,23 @@ fn reduce_by_plan(reduction: Reduction, array: &Array, options: &Options) -> Res
         CountFalse => input.sum(&values.map(Op::Not)?, DType::Int64),
     }?;
     options.shape_of(reduced, array.shape())
+}
+
+/// Whether a reduction is a statistic of rows that is likely to be applied to them, and has something to gain from
+/// running together with that. None of these can fail later for want of a kernel.
+fn is_worth_deferring(reduction: Reduction, array: &Array, options: &Options) -> bool {
+    use Reduction::*;
+    let mut are_reduced = (0..array.ndim()).map(|axis| options.axes.contains(axis));
+    options.keepdims
+        && matches!(reduction, Sum | Prod | Min | Max | Mean | Var | Stddev | Rms)
+        && array.dtype().kind() == Kind::Float
+        && array.device().is_cpu()
+        && graph::should_defer(array.size(), array.device())
+        && !graph::is_memory_tight()
+        && (!options.axes.contains(0)
+            && are_reduced.clone().is_sorted()
+            && are_reduced.next_back() == Some(true))
+        && (array.size() * array.dtype().size() >= LEAST_BANDED_BYTES || array.storage().is_pending())
 }
 
 /// The least and the greatest of each lane. Unlike two reductions, this is one use of a pending array.
@@ -194,13 +213,31 @@ struct Folder {
     shape: Shape,
     lanes: Lanes,
     skips_nan: bool,
+    /// Whether its results are left pending.
+    is_deferred: bool,
 }
 
 impl Folder {
     fn new(shape: &[usize], lanes: Lanes, skips_nan: bool) -> Result<Self> {
         refuse_empty(shape)?;
         checked_size(shape)?;
-        Ok(Self { shape: Shape::from_slice(shape), lanes, skips_nan })
+        Ok(Self { shape: Shape::from_slice(shape), lanes, skips_nan, is_deferred: false })
+    }
+
+    /// Nothing is deferred any more if the elements may change, or are too long a formula.
+    fn read(&mut self, array: &Array) -> Result<Expr> {
+        let mut reader = if self.is_deferred { Reader::lazily() } else { Reader::now() };
+        let values = reader.read_array(array)?;
+        self.is_deferred = reader.is_lazy() && values.may_grow();
+        if !self.is_deferred {
+            graph::keep_reused([&values]);
+        }
+        Ok(values)
+    }
+
+    /// Like [`Self::read`], for a result of this folder, which nothing else can write.
+    fn read_result(&self, result: &Array) -> Result<Expr> {
+        if self.is_deferred { Reader::lazily().read_array(result) } else { result.expr() }
     }
 
     fn lane_len(&self) -> usize {
@@ -208,6 +245,15 @@ impl Folder {
     }
 
     fn fold(&self, values: &Expr, fold: Fold, dtype: DType) -> Result<Array> {
+        if self.is_deferred {
+            let reduce = Reduce { fold, shape: self.shape.clone(), lanes: self.lanes.clone() };
+            let result = Array::pending(
+                values.reduce(reduce, dtype)?,
+                &self.lanes.axes.remove_from(&self.shape, true),
+            )?;
+            runtime::defer_reduction(&self.read_result(&result)?)?;
+            return Ok(result);
+        }
         Ok(Array::from_view(runtime::run_along(values, &self.shape, &self.lanes, Sink::Reduce(fold, dtype))?))
     }
 

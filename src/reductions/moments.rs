@@ -45,13 +45,13 @@ fn sum_of_squares(input: &Folder, values: &Expr, terms: &Expr) -> Result<Array> 
 fn squared_deviations(input: &Folder, values: &Expr, count: &Operand) -> Result<Array> {
     let shifted = shifted_to_fit(input, values)?;
     let centre = mean(input, &shifted, count)?;
-    let deviations = shifted.cast(centre.dtype())?.zip(Op::Sub, &centre.expr()?)?;
+    let deviations = shifted.cast(centre.dtype())?.zip(Op::Sub, &input.read_result(&centre)?)?;
     let squares = sum_of_squares(input, values, &deviations)?;
     // Narrower numbers lie much further apart than the rounding of their mean.
     if values.dtype().real() != DType::DFloat || !is_swamped(input, &squares, centre)? {
         return Ok(squares);
     }
-    let drift = mean(input, &deviations, count)?.expr()?;
+    let drift = input.read_result(&mean(input, &deviations, count)?)?;
     sum_of_squares(input, values, &deviations.zip(Op::Sub, &drift)?)
 }
 

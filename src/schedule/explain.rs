@@ -65,10 +65,7 @@ impl Listing {
     }
 
     fn input(&mut self, expr: &Expr) -> String {
-        let is_same = |known: &Expr| {
-            known.is(expr)
-                || known.known().zip(expr.known()).is_some_and(|(one, other)| one.view.is_same(&other.view))
-        };
+        let is_same = |known: &Expr| known.is(expr) || known.is_same_input(expr);
         if let Some((_, name)) = self.names.iter().find(|(known, _)| is_same(known)) {
             return name.clone();
         }

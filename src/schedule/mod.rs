@@ -1,8 +1,7 @@
 //! From expressions to the passes that compute them. Nothing here runs one.
 //!
 //! Operations of one size are computed together. A term has a pass of its own, which comes first and whose result
-//! is kept, if it is a reduction, has fewer elements than its user, is on another device, or is being used for
-//! the second time.
+//! is kept, if it is a reduction, has fewer elements than its user, is on another device, or is reused.
 
 mod explain;
 mod pass;
@@ -10,9 +9,9 @@ mod pass;
 pub use explain::{explain, place};
 pub use pass::Pass;
 
-use crate::graph::{Derivation, Expr, State};
+use crate::graph::{Derivation, Expr, Reduce, State};
 use crate::plan::{Lanes, Sink};
-use pass::PassBuilder;
+use pass::{Operand, PassBuilder};
 
 /// What is wanted of one pass: for each output, the values that are broadcast to `shape` and their sink. It runs
 /// on the device of the first.
@@ -56,8 +55,14 @@ struct Scheduler<'a> {
 
 impl Scheduler<'_> {
     fn own_pass(&mut self, expr: &Expr) -> Pass {
-        if let State::Derived { how: Derivation::Reduce(reduce), operands, .. } = expr.state() {
-            let outputs = &[(&operands[0], Sink::Reduce(reduce.fold, expr.dtype()))];
+        let reduction = expr.with_state(|state| match state {
+            State::Derived { how: Derivation::Reduce(reduce), operands } => {
+                Some((Reduce::clone(reduce), operands[0].clone()))
+            }
+            _ => None,
+        });
+        if let Some((reduce, values)) = reduction {
+            let outputs = &[(&values, Sink::Reduce(reduce.fold, expr.dtype()))];
             return self.pass(Request { shape: &reduce.shape, lanes: Some(&reduce.lanes), outputs }, None);
         }
         self.pass(Request { shape: expr.shape(), lanes: None, outputs: &[(expr, Sink::Store)] }, Some(expr))
@@ -73,43 +78,60 @@ impl Scheduler<'_> {
         builder.finish()
     }
 
-    fn add(&mut self, builder: &mut PassBuilder, expr: &Expr, is_owner: bool) -> pass::Operand {
+    fn add(&mut self, builder: &mut PassBuilder, expr: &Expr, is_owner: bool) -> Operand {
+        if let Some(cell) = expr.cell() {
+            return Operand::Scalar(cell);
+        }
         if let Some(operand) = builder.find(expr) {
             return operand;
         }
-        let operand = match expr.state() {
-            State::Constant(cell) => return pass::Operand::Scalar(cell),
-            State::Known(input) => builder.input(expr, Some(input.view)),
-            State::Derived { how, .. } if !is_owner && self.comes_first(expr, &how, builder) => {
-                if !self.is_scheduled(expr) {
-                    let pass = self.own_pass(expr);
-                    self.earlier.push((expr.clone(), pass));
-                }
-                builder.input(expr, None)
-            }
-            State::Derived { how: Derivation::Apply(op), operands, .. } => {
-                if let [_, _, mask] = &operands[..] {
-                    // The mask comes first, so that it can spare a tile the branch that it does not need.
-                    self.add(builder, mask, false);
-                }
-                let operands = operands.iter().map(|operand| self.add(builder, operand, false)).collect();
-                builder.apply(op, operands, expr.dtype())
-            }
-            State::Derived { how: Derivation::Positions, .. } => builder.position(),
-            State::Derived { operands, .. } => self.add(builder, &operands[0], false),
-        };
+        let fused = expr.is_derived().then(|| self.fuse(builder, expr, is_owner)).flatten();
+        let operand = fused.unwrap_or_else(|| {
+            self.schedule_earlier(expr);
+            builder.input(expr)
+        });
         builder.remember(expr, operand);
         operand
     }
 
+    /// None if the values are to be an input of the pass.
+    fn fuse(&mut self, builder: &mut PassBuilder, expr: &Expr, is_owner: bool) -> Option<Operand> {
+        expr.with_state(|state| match state {
+            State::Constant(_) | State::Known(_) => None,
+            State::Derived { how, .. } if !is_owner && self.comes_first(expr, how, builder) => None,
+            State::Derived { how: Derivation::Apply(op), operands } => {
+                if let [_, _, mask] = &operands[..] {
+                    // The mask comes first, so that it can spare a tile the branch that it does not need.
+                    self.add(builder, mask, false);
+                }
+                let mut added = [Operand::Term(0); 3];
+                for (slot, operand) in added.iter_mut().zip(operands) {
+                    *slot = self.add(builder, operand, false);
+                }
+                Some(builder.apply(*op, &added[..operands.len()], expr.dtype()))
+            }
+            State::Derived { how: Derivation::Positions, .. } => Some(builder.position()),
+            State::Derived { operands, .. } => Some(self.add(builder, &operands[0], false)),
+        })
+    }
+
+    /// Its large frame must not be part of every step of the recursion.
+    #[inline(never)]
+    fn schedule_earlier(&mut self, expr: &Expr) {
+        if expr.is_derived() && !self.is_scheduled(expr) {
+            let pass = self.own_pass(expr);
+            self.earlier.push((expr.clone(), pass));
+        }
+    }
+
     fn comes_first(&self, expr: &Expr, how: &Derivation, user: &PassBuilder) -> bool {
-        let is_kept = expr.is_kept() || self.also_kept.iter().any(|kept| kept.is(expr));
+        let is_reused = expr.is_reused() || self.also_kept.iter().any(|kept| kept.is(expr));
         let is_fusible = match how {
             Derivation::Reduce(_) => false,
             Derivation::Broadcast => true,
             Derivation::Apply(_) | Derivation::Positions => expr.size() >= user.size(),
         };
-        is_kept || !is_fusible || expr.device() != user.device() || self.is_scheduled(expr)
+        is_reused || !is_fusible || expr.device() != user.device() || self.is_scheduled(expr)
     }
 
     fn is_scheduled(&self, expr: &Expr) -> bool {

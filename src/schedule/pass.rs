@@ -4,12 +4,11 @@ use smallvec::SmallVec;
 
 use super::Request;
 use crate::device::Device;
-use crate::graph::Expr;
+use crate::graph::{Expr, ExprId};
 use crate::kernels::Op;
 use crate::layout::Shape;
 use crate::plan::{Action, Lanes, Output, Plan, Sink};
 use crate::types::{Cell, DType};
-use crate::view::View;
 
 /// A plan with what its bindings will be made of.
 pub struct Pass {
@@ -22,6 +21,12 @@ pub struct Pass {
     pub parameters: SmallVec<[Cell; 2]>,
 }
 
+impl Pass {
+    pub fn size(&self) -> usize {
+        self.shape.iter().product()
+    }
+}
+
 /// Each use of a scalar has a slot of its own, so a plan is the same whether or not two happen to be equal.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Operand {
@@ -32,8 +37,7 @@ pub(super) enum Operand {
 /// Each input and operation stands once in the plan.
 pub(super) struct PassBuilder {
     pass: Pass,
-    added: SmallVec<[(Expr, Operand); 6]>,
-    views: SmallVec<[(View, usize); 4]>,
+    added: SmallVec<[(ExprId, Operand); 4]>,
 }
 
 impl PassBuilder {
@@ -41,12 +45,11 @@ impl PassBuilder {
         let (shape, lanes) = (Shape::from_slice(request.shape), request.lanes.cloned().unwrap_or_default());
         let (plan, inputs, parameters) = Default::default();
         let device = request.outputs[0].0.device();
-        let (added, views) = Default::default();
-        Self { pass: Pass { plan, shape, lanes, device, inputs, parameters }, added, views }
+        Self { pass: Pass { plan, shape, lanes, device, inputs, parameters }, added: SmallVec::new() }
     }
 
     pub fn size(&self) -> usize {
-        self.pass.shape.iter().product()
+        self.pass.size()
     }
 
     pub fn device(&self) -> Device {
@@ -54,23 +57,25 @@ impl PassBuilder {
     }
 
     pub fn find(&self, expr: &Expr) -> Option<Operand> {
-        self.added.iter().find(|(known, _)| known.is(expr)).map(|&(_, operand)| operand)
+        self.added.iter().find(|(known, _)| *known == expr.id()).map(|&(_, operand)| operand)
     }
 
+    /// Only an expression with several holders can be met again.
     pub fn remember(&mut self, expr: &Expr, operand: Operand) {
-        self.added.push((expr.clone(), operand));
+        if expr.holders() > 1 {
+            self.added.push((expr.id(), operand));
+        }
     }
 
-    /// The `view` is where the values are, unless an earlier pass has yet to compute them.
-    pub fn input(&mut self, expr: &Expr, view: Option<View>) -> Operand {
-        let same = view.as_ref().and_then(|view| self.views.iter().find(|(known, _)| known.is_same(view)));
-        if let Some(&(_, term)) = same {
-            return Operand::Term(term);
-        }
-        let term = self.pass.plan.push(expr.dtype(), Action::Input(self.pass.inputs.len()));
-        self.pass.inputs.push(expr.clone());
-        self.views.extend(view.map(|view| (view, term)));
-        Operand::Term(term)
+    pub fn input(&mut self, expr: &Expr) -> Operand {
+        let Pass { plan, inputs, .. } = &mut self.pass;
+        let slot = inputs.iter().position(|known| known.is_same_input(expr));
+        let same =
+            slot.and_then(|slot| plan.terms.iter().position(|term| term.action == Action::Input(slot)));
+        Operand::Term(same.unwrap_or_else(|| {
+            inputs.push(expr.clone());
+            plan.push(expr.dtype(), Action::Input(inputs.len() - 1))
+        }))
     }
 
     pub fn position(&mut self) -> Operand {
@@ -79,15 +84,15 @@ impl PassBuilder {
         Operand::Term(known.unwrap_or_else(|| plan.push(DType::Int64, Action::Position)))
     }
 
-    pub fn apply(&mut self, op: Op, operands: SmallVec<[Operand; 3]>, dtype: DType) -> Operand {
+    pub fn apply(&mut self, op: Op, operands: &[Operand], dtype: DType) -> Operand {
         let equal = self.pass.plan.terms.iter().position(|term| match &term.action {
             Action::Apply(known, terms) if *known == op => {
-                terms.iter().zip(&operands).all(|(&term, &operand)| self.operand_of(term) == operand)
+                terms.iter().zip(operands).all(|(&term, &operand)| self.operand_of(term) == operand)
             }
             _ => false,
         });
         Operand::Term(equal.unwrap_or_else(|| {
-            let terms = operands.into_iter().map(|operand| self.term_of(operand)).collect();
+            let terms = operands.iter().map(|&operand| self.term_of(operand)).collect();
             self.pass.plan.push(dtype, Action::Apply(op, terms))
         }))
     }

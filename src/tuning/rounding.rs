@@ -5,6 +5,8 @@
 
 /// The elements in the smallest tile of a reduction.
 pub const TILE: usize = 2048;
+/// The least number in a tile that has few results.
+pub const LONG_TILE: usize = 4 * TILE;
 /// The work that a task should hold: enough to hide its set-up, little enough to share out evenly.
 pub const WORK_PER_TASK: usize = 32 * 1024;
 /// Below this size a tile costs more to set up than to gather from scattered memory.

@@ -8,6 +8,8 @@ use super::TILE;
 
 /// Up to this size a copy may not be worth a plan.
 pub const SHORTCUT_COPY_BYTES: usize = 64 * 1024;
+/// Fewer bytes are copied in less time than it takes to arrange to share them.
+pub const LEAST_SHARED_BYTES: usize = 4096;
 /// Up to this many elements, writing them twice costs less than a plan.
 pub const SHORTCUT_STORE_ELEMENTS: usize = 4 * TILE;
 /// Up to here a plan could not use a second thread either.
@@ -25,6 +27,10 @@ pub const FEW_STAGES: usize = 3;
 pub const STORE_TILE_BYTES: usize = 16 * 1024;
 /// Where nothing has to be gathered, a tile takes this much of a long row.
 pub const STORE_RUN_BYTES: usize = 128 * 1024;
+/// Rows of this length are computed where they lie, one at a time. Shorter ones are gathered into a tile.
+pub const LEAST_ROW_BYTES: usize = 768;
+/// The ends of a row cannot be streamed, so it must be longer for that.
+pub const LEAST_STREAMED_ROW_BYTES: usize = 4096;
 /// A tile that is read crosswise needs long runs in both directions, and fits the second-level cache.
 pub const CROSSWISE_TILE_BYTES: usize = 256 * 1024;
 /// A destination this large would only push the inputs out of the cache.
@@ -35,6 +41,13 @@ pub const NEW_STREAMED_BYTES: usize = 1 << 20;
 pub const COLD_PIECE_BYTES: usize = 2048;
 /// A costlier kernel leaves the processor time to fetch its output unasked.
 pub const MOST_COST_FOR_PREFETCH: usize = 2;
+
+// Bands of rows
+
+/// A band's input, its passing terms and its result should all fit the second-level cache.
+pub const BAND_BYTES: usize = 128 * 1024;
+/// A smaller array stays in cache from one whole pass to the next.
+pub const LEAST_BANDED_BYTES: usize = 4 * BAND_BYTES;
 
 // Prefetching
 
@@ -76,13 +89,26 @@ pub const LONGEST_SHORTLIST: usize = 4096;
 
 /// Faulting in this much takes longer than the collector does to hand back what it has found dead.
 pub const WORTH_A_SWEEP: usize = 4 << 20;
-/// Smaller blocks are reported to the host several at a time.
-pub const WORTH_A_REPORT: usize = 64 << 10;
-pub const MOST_POOLED_BYTES: usize = 256 << 20;
+/// A thread keeps freed blocks of up to this size for itself, so that they need no lock.
+pub const LARGEST_LOCAL_BLOCK: usize = 32 << 10;
+/// It takes this much at a time from the pool, and hands all back when it has more than the second.
+pub const LOCAL_REFILL_BYTES: usize = 64 << 10;
+pub const MOST_LOCAL_BYTES: usize = 512 << 10;
 /// More small blocks than a collection frees would only keep the reaper busy, with the pool locked.
-pub const MOST_ON_A_SHELF: usize = 16 << 10;
+pub const MOST_ON_A_SHELF: usize = 128 << 10;
 /// A block that stays unused for a whole tick goes back to the system.
 pub const POOL_TICK: Duration = Duration::from_secs(1);
+
+// Collections
+
+pub const DEFAULT_ALLOWANCE: usize = 256 << 20;
+/// The results between two collections of a small heap, which a last-level cache should hold.
+pub const LEAST_BYTES_BETWEEN: usize = 4 << 20;
+/// For each nanosecond that a collection takes, so many bytes of results come before the next. Writing them takes
+/// several times as long as that.
+pub const BYTES_PER_NANOSECOND: usize = 32;
+/// A collection may promote the latest result, which then needs a full one. So several come between two.
+pub const LEAST_BLOCKS_BETWEEN: usize = 3;
 
 // Threads
 

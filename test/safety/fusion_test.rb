@@ -72,6 +72,13 @@ class FusionTest < SafetyTestCase
     assert_equal({ "sub" => 25, "mul" => 25 }, operations(inverse))
   end
 
+  def test_an_input_that_a_loop_reads_again_and_again_counts_once
+    large = Rumo::DFloat.ones(600_000)
+    result = 12.times.inject(large + 1) { |guess, _| (guess * (2 - guess)) + large }
+
+    assert_equal({ "add" => 13, "sub" => 12, "mul" => 12 }, operations(result))
+  end
+
   def test_a_result_that_would_keep_far_more_than_itself_alive_is_computed
     large = Rumo::DFloat.ones(100, 1000)
 

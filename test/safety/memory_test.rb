@@ -47,6 +47,36 @@ class MemoryTest < SafetyTestCase
     end
   end
 
+  def test_temporaries_beside_a_large_heap_stay_within_the_allowance
+    require_linux
+    isolated do
+      heap = Array.new(500_000) { |number| "object #{number}" }
+      Rumo.memory_allowance = 48 * MEGABYTE
+      growth = peak_growth { [600, 50_000, 3000, 400_000].each { |size| churn(size, 400 * MEGABYTE) } }
+
+      assert_operator growth, :<, 64 * MEGABYTE, "beside #{heap.size} objects"
+    end
+  end
+
+  def test_results_that_grow_old_before_they_die_are_freed_too
+    require_linux
+    isolated do
+      Rumo.memory_allowance = 64 * MEGABYTE
+      latest = []
+      growth = peak_growth { 600.times { |step| latest[step % 20] = Rumo::DFloat.ones(125_000) } }
+
+      assert_operator growth, :<, 100 * MEGABYTE, "20 MB are in use"
+    end
+  end
+
+  def test_other_ractors_free_their_temporaries
+    assert_flat(400) do
+      Warning[:experimental] = false
+
+      assert_equal 200, value_of(Ractor.new { 200.times { Rumo::DFloat.ones(1_000_000) } })
+    end
+  end
+
   def test_early_collections_respect_a_disabled_collector
     isolated do
       array = Rumo::DFloat.ones(2000)
@@ -112,6 +142,11 @@ class MemoryTest < SafetyTestCase
   end
 
   private
+
+  def churn(size, bytes)
+    ones = Rumo::DFloat.ones(size)
+    (bytes / ones.byte_size).times { (ones + ones).compute }
+  end
 
   def assert_flat(megabytes, &)
     require_linux

@@ -58,7 +58,8 @@ module Examples
   end
 
   def keeping_settings
-    settings = { Rumo => %i[threads fusion fusion_threshold device], Rumo::NArray => %i[inspect_rows inspect_cols] }
+    settings = { Rumo => %i[threads fusion fusion_threshold memory_allowance device],
+                 Rumo::NArray => %i[inspect_rows inspect_cols] }
     saved = settings.flat_map { |owner, names| names.map { |name| [owner, name, owner.public_send(name)] } }
     yield
   ensure

@@ -16,7 +16,7 @@ use crate::error::{Error, Result};
 use crate::interpreter::boundary::guarded;
 use crate::interpreter::contract::{self, Access, Loan, Table};
 use crate::interpreter::{Hold, NArray, set_parent_type};
-use crate::{arguments, classes, operands};
+use crate::{arguments, classes, collection, operands};
 
 static TABLE: Table = Table { set_parent_type, new_array, address, lend, write_back, give_back };
 
@@ -63,6 +63,8 @@ unsafe extern "C" fn new_array(class: VALUE, ndim: usize, shape: *const usize) -
         let (class, shape) = unsafe { (Value::from_raw(class), std::slice::from_raw_parts(shape, ndim)) };
         let class = RClass::try_convert(class)?;
         let array = Array::unallocated(classes::element_type(class)?, shape)?;
+        // A loop may call nothing but a C extension.
+        collection::run_if_due()?;
         Ok(NArray::of_class(class, array).value().as_raw())
     })
 }

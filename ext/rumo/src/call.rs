@@ -10,7 +10,7 @@ use rumo_core::types::DType;
 use crate::error::{Error, Result};
 use crate::interpreter::boundary::Reply;
 use crate::interpreter::{Draft, NArray, ruby, values};
-use crate::{arguments, classes, early_collection, placement};
+use crate::{arguments, classes, collection, placement};
 
 const MOST_KEYWORDS: usize = 10;
 
@@ -54,7 +54,7 @@ impl Call<'_> {
         receiver: Value,
         arguments: &[Value],
     ) -> Result<Reply> {
-        early_collection::run_if_due()?;
+        collection::run_if_due()?;
         let keywords;
         let answer = Cell::new(None);
         let mut call =

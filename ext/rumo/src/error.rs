@@ -26,6 +26,10 @@ impl Error {
         values::fixnum(self.0).map_or(Exit::Raise(self.0), |tag| Exit::Jump(tag as i32))
     }
 
+    pub fn is_exception(&self) -> bool {
+        values::fixnum(self.0).is_none()
+    }
+
     #[cold]
     fn new(class: ExceptionClass, message: &str) -> Self {
         class.new_instance((message,)).map_or_else(Self::from, |exception| Self(exception.as_value()))
@@ -107,7 +111,9 @@ impl From<Core> for Error {
             Core::Index { .. } | Core::Subscripts(_) | Core::OutsideStorage => Self::index(message),
             Core::Range { .. } | Core::TooManyElements { .. } => Self::range(message),
             Core::Argument(_) | Core::Format(_) | Core::TooManyBytes { .. } => Self::argument(message),
-            Core::Unallocated | Core::ReadOnly | Core::Device(_) => Self::runtime(message),
+            Core::Unallocated | Core::Freed { .. } | Core::ReadOnly | Core::Device(_) => {
+                Self::runtime(message)
+            }
             // In Numo, the promoted class would lack the method.
             Core::Unsupported { .. } => Self::standard(Ruby::exception_no_method_error, message),
             Core::ZeroDivision => Self::standard(Ruby::exception_zero_div_error, message),

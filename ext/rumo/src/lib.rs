@@ -7,7 +7,7 @@ mod arguments;
 mod c_interface;
 mod call;
 mod classes;
-mod early_collection;
+mod collection;
 mod error;
 mod faults;
 mod interpreter;
@@ -17,6 +17,7 @@ mod numbers;
 mod objects;
 mod operands;
 mod placement;
+mod scopes;
 mod tables;
 
 #[magnus::init(name = "rumo")]

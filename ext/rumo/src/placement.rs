@@ -85,8 +85,8 @@ pub fn on_current(array: Array) -> Result<Array> {
 #[cold]
 pub fn settle_results(call: &Call, result: Value) -> Result<()> {
     let mut results = arrays_in(result);
-    // `on` has put its result where it was told to.
-    if results.is_empty() || call.name() == "on" {
+    // `on` has put its result where it was told to, and `scope` only hands on that of its block.
+    if results.is_empty() || matches!(call.name(), "on" | "scope") {
         return Ok(());
     }
     let values = [call.receiver].into_iter().chain(call.arguments.iter().copied()).chain(call.keyword("out"));

@@ -1,5 +1,6 @@
 //! The CPU's back end: order and merge axes → split among threads → tiles → kernels.
 
+mod bands;
 mod blocks;
 mod compile;
 mod evaluator;
@@ -13,11 +14,15 @@ mod stage;
 mod store;
 mod tile;
 mod transfer;
+mod walked;
 
+pub use bands::{Bands, runs_in_bands};
 pub use partition::single_fold_shape;
 pub use reduce::{reduce_block, sum_block_of_products};
 pub use register::Register;
 pub use transfer::{gather_all, scatter_all};
+
+use std::sync::Arc;
 
 use super::Backend;
 use super::cache::Cache;
@@ -34,6 +39,7 @@ use program::Program;
 use span::Span;
 use tile::{Grid, Tile};
 use transfer::Target;
+use walked::Part;
 
 static COMPILED: ProcessLocal<Cache<Plan, Vec<Compiled>>> = ProcessLocal::new();
 
@@ -43,18 +49,26 @@ pub struct Cpu;
 impl Backend for Cpu {
     fn run(&self, plan: &Plan, bindings: &Bindings) -> Result<()> {
         assert!(bindings.suit(plan));
-        let compiled = COMPILED.get().get_or_compile(plan, || Ok(Compiled::outputs_of(plan)))?;
-        for (compiled, destination) in compiled.iter().zip(&bindings.outputs) {
-            let extended = compiled.reads_positions.then(|| with_positions(bindings)).transpose()?;
-            let bindings = extended.as_ref().unwrap_or(bindings);
-            match compiled.sink {
-                Sink::Store => store::store(compiled, bindings, destination),
-                Sink::Reduce(fold, _) => reduce::reduce(compiled, bindings, fold, destination),
-                Sink::Scan(scan) => scan::scan(compiled, bindings, scan, destination),
-            }?;
-        }
-        Ok(())
+        run_part(&compiled(plan)?, bindings, Part::whole(&bindings.shape))
     }
+}
+
+fn compiled(plan: &Plan) -> Result<Arc<Vec<Compiled>>> {
+    COMPILED.get().get_or_compile(plan, || Ok(Compiled::outputs_of(plan)))
+}
+
+fn run_part(outputs: &[Compiled], bindings: &Bindings, part: Part) -> Result<()> {
+    for (compiled, destination) in outputs.iter().zip(&bindings.outputs) {
+        let extended =
+            compiled.reads_positions.then(|| with_positions(bindings).map(Box::new)).transpose()?;
+        let bindings = extended.as_deref().unwrap_or(bindings);
+        match compiled.sink {
+            Sink::Store => store::store(compiled, bindings, part, destination),
+            Sink::Reduce(fold, _) => reduce::reduce(compiled, bindings, part, fold, destination),
+            Sink::Scan(scan) => scan::scan(compiled, bindings, part, scan, destination),
+        }?;
+    }
+    Ok(())
 }
 
 /// The bindings, with the position of each element as one more input.

@@ -4,18 +4,19 @@
 use std::ops::Range;
 
 use super::{Grid, Tile};
-use crate::error::Result;
 use crate::kernels::FoldShape;
 use crate::layout::{AxisSet, Layout, Shape};
 use crate::plan::Lanes;
 use crate::tuning::{
-    CHUNKS_PER_JOB, MOST_CHUNK_BYTES, MOST_COLUMNS_OF_LONG_TILE, SMALLEST_GOOD_TILE, TILE, WORK_PER_TASK,
+    CHUNKS_PER_JOB, LONG_TILE, MOST_CHUNK_BYTES, MOST_COLUMNS_OF_LONG_TILE, SMALLEST_GOOD_TILE, TILE,
+    WORK_PER_TASK,
 };
 
 /// A tile is a [`FoldShape`] over the innermost axes. Tiles along the kept axes are *groups* of lanes; each
 /// group's tiles along the reduced axes are cut into *chunks*, which threads take one at a time.
 pub(super) struct Partition {
-    order: Shape,
+    /// The axes that are walked, outermost first.
+    pub order: Shape,
     pub shape: Shape,
     reduced: AxisSet,
     /// The first axes of a block's `reduced` and `inner` parts.
@@ -78,11 +79,6 @@ impl Partition {
         self.chunks = self.tiles_in_group.div_ceil(wanted);
         self.tiles_in_chunk = self.tiles_in_group.div_ceil(self.chunks);
         self.chunks = self.tiles_in_group.div_ceil(self.tiles_in_chunk);
-    }
-
-    /// Lays a layout of the input's shape over the axes that are walked.
-    pub fn arrange(&self, layout: Layout) -> Result<Layout> {
-        layout.into_permuted(&self.order)
     }
 
     /// How many whole groups make a task, when they are not cut into chunks.
@@ -148,7 +144,7 @@ impl Partition {
 /// Long tiles cost less to find, but a tile's results must stay in the first-level cache.
 fn tile_size(item: usize, columns: usize) -> usize {
     let narrowness = (8 / item).clamp(1, 4);
-    if columns <= MOST_COLUMNS_OF_LONG_TILE { 4 * TILE * narrowness.min(2) } else { TILE * narrowness }
+    if columns <= MOST_COLUMNS_OF_LONG_TILE { LONG_TILE * narrowness.min(2) } else { TILE * narrowness }
 }
 
 /// The block that a row-major input is, if it would be a single tile whatever its type.

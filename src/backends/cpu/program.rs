@@ -4,15 +4,13 @@ use smallvec::SmallVec;
 
 use super::compile::{Compiled, Step};
 use super::stage::Stage;
-use crate::error::Result;
-use crate::layout::Layout;
+use super::walked::{Part, Walked};
 use crate::memory::Lookahead;
 use crate::plan::{Bindings, Plan};
 use crate::tuning::MOST_CACHED_BYTES;
 use crate::types::DType;
-use crate::view::View;
 
-pub struct Program<'a> {
+pub(super) struct Program<'a> {
     pub plan: &'a Plan,
     pub steps: &'a [Step],
     pub stages: &'a [Stage],
@@ -22,7 +20,7 @@ pub struct Program<'a> {
     pub cost: usize,
     pub bindings: &'a Bindings,
     /// Laid over the axes that are walked.
-    pub inputs: SmallVec<[View; 2]>,
+    pub inputs: SmallVec<[Walked<'a>; 4]>,
     /// Whether the result overwrites one of the inputs, element for element.
     pub is_in_place: bool,
     /// For the inputs that are read where they lie.
@@ -30,20 +28,13 @@ pub struct Program<'a> {
 }
 
 impl<'a> Program<'a> {
-    /// `arrange` turns a layout of the bindings' shape into one over the axes that are walked.
-    pub fn new(
-        compiled: &'a Compiled,
-        bindings: &'a Bindings,
-        arrange: impl Fn(Layout) -> Result<Layout>,
-    ) -> Result<Self> {
-        let mut inputs = SmallVec::new();
-        for input in &bindings.inputs {
-            inputs.push(input.with_layout(arrange(input.layout().broadcast_to(&bindings.shape)?)?)?);
-        }
+    /// It walks the axes in `order`.
+    #[inline(always)]
+    pub fn new(compiled: &'a Compiled, bindings: &'a Bindings, part: Part, order: &[usize]) -> Self {
         // Scattered reads wait for memory, which a second thread hides well.
         let scattered =
             bindings.inputs.iter().filter(|view| !view.layout().is_contiguous(view.dtype().size()));
-        Ok(Self {
+        let mut program = Self {
             plan: &compiled.plan,
             steps: &compiled.steps,
             stages: &compiled.stages,
@@ -51,10 +42,12 @@ impl<'a> Program<'a> {
             widest: compiled.widest,
             cost: (compiled.cost + 3 * scattered.count()).max(1),
             bindings,
-            inputs,
+            inputs: SmallVec::new(),
             is_in_place: false,
             lookahead: Lookahead::Straight,
-        })
+        };
+        bindings.inputs.iter().for_each(|input| program.inputs.push(part.walk(input, order)));
+        program
     }
 
     #[inline]
@@ -68,9 +61,9 @@ impl<'a> Program<'a> {
         let mut uncached = (0..self.inputs.len()).filter(|&slot| self.is_uncached(slot));
         // Several inputs keep memory busy as it is.
         if let (Some(only), None) = (uncached.next().map(|slot| &self.inputs[slot]), uncached.next())
-            && let Some(bytes) = only.layout().contiguous_bytes(only.dtype().size())
+            && let Some(bytes) = only.contiguous_len()
         {
-            self.lookahead = Lookahead::for_reading(bytes.len());
+            self.lookahead = Lookahead::for_reading(bytes);
         }
     }
 }

@@ -7,6 +7,7 @@
 use std::ops::Range;
 
 use super::partition::Partition;
+use super::walked::Part;
 use super::{Compiled, Evaluator, Program, Register, Target, Tile, blocks};
 use crate::error::{Error, Result};
 use crate::kernels::{self, Accumulator, BAND, Fold, FoldShape, Op, Portion, Start};
@@ -19,16 +20,22 @@ use crate::types::DType;
 use crate::view::View;
 
 /// Folds each lane into `result`.
-pub fn reduce(compiled: &Compiled, bindings: &Bindings, fold: Fold, result: &View) -> Result<()> {
+pub(super) fn reduce(
+    compiled: &Compiled,
+    bindings: &Bindings,
+    part: Part,
+    fold: Fold,
+    result: &View,
+) -> Result<()> {
     let start = start_of(fold, compiled.dtype())?;
-    let partition = Partition::new(&bindings.shape, &bindings.lanes, compiled.dtype().size());
-    let mut program = Program::new(compiled, bindings, |layout| partition.arrange(layout))?;
+    let partition = Partition::new(part.shape(), &bindings.lanes, compiled.dtype().size());
+    let mut program = Program::new(compiled, bindings, part, &partition.order);
     if partition.is_in_order() {
         program.expect_tiles_in_order();
     }
-    let target = Target::new(result.with_layout(partition.arrange(result.layout().clone())?)?)?;
-    let work = bindings.size().saturating_mul(program.cost);
-    let job = Job { program, partition: &partition, start, target, work };
+    let target = Target::new(part.walk(result, &partition.order))?;
+    let work = part.work(program.cost);
+    let job = Job { program, partition: &partition, start, target, dtype: result.dtype(), work };
     if partition.chunks == 1 { job.run_by_groups() } else { job.run_by_chunks() }
 }
 
@@ -78,11 +85,13 @@ struct Job<'a> {
     program: Program<'a>,
     partition: &'a Partition,
     start: Start,
-    target: Target,
+    target: Target<'a>,
+    /// Of the results.
+    dtype: DType,
     work: usize,
 }
 
-impl Job<'_> {
+impl<'a> Job<'a> {
     fn run_by_groups(&self) -> Result<()> {
         let (groups, per_task) = (self.partition.groups, self.partition.groups_per_task());
         threads::for_each(groups.div_ceil(per_task), self.work, |task| {
@@ -129,20 +138,20 @@ impl Job<'_> {
         1 << for_sharing.min(for_interrupts).max(1).ilog2()
     }
 
-    fn worker(&self) -> Worker<'_> {
+    fn worker(&self) -> Worker<'_, 'a> {
         let tile = Tile::whole(&self.partition.shape);
         Worker { job: self, evaluator: Evaluator::new(&self.program), tile, spare: Default::default() }
     }
 }
 
-struct Worker<'a> {
-    job: &'a Job<'a>,
-    evaluator: Evaluator<'a>,
+struct Worker<'j, 'a> {
+    job: &'j Job<'a>,
+    evaluator: Evaluator<'j, 'a>,
     tile: Tile,
     spare: [Register; 2],
 }
 
-impl Worker<'_> {
+impl Worker<'_, '_> {
     fn fold_chunks(&mut self, group: usize, chunks: Range<usize>) -> Box<dyn Accumulator> {
         if chunks.len() == 1 {
             return self.fold_chunk(group, chunks.start);
@@ -217,10 +226,10 @@ impl Worker<'_> {
     }
 
     fn write(&mut self, group: usize, totals: &mut dyn Accumulator) {
-        let Job { partition, target, .. } = self.job;
+        let Job { partition, target, dtype, .. } = self.job;
         partition.move_to_group(&mut self.tile, group);
         partition.collapse(&mut self.tile);
-        target.write(&self.tile, &mut self.spare[0], |out, _| totals.finish(target.view().dtype(), out));
+        target.write(&self.tile, &mut self.spare[0], |out, _| totals.finish(*dtype, out));
     }
 }
 

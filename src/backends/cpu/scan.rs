@@ -1,6 +1,7 @@
 //! Plans that end in a running sum or product.
 
 use super::partition::Partition;
+use super::walked::Part;
 use super::{Compiled, Evaluator, Program, Register, Target, Tile};
 use crate::error::{Error, Result};
 use crate::kernels::{Scan, Scanner};
@@ -9,14 +10,20 @@ use crate::threads;
 use crate::view::View;
 
 /// Scans each lane into `result`.
-pub fn scan(compiled: &Compiled, bindings: &Bindings, scan: Scan, result: &View) -> Result<()> {
+pub(super) fn scan(
+    compiled: &Compiled,
+    bindings: &Bindings,
+    part: Part,
+    scan: Scan,
+    result: &View,
+) -> Result<()> {
     let dtype = compiled.dtype();
     let scanner =
         scan.for_type(dtype).ok_or_else(|| Error::Unsupported { operation: format!("{scan:?}"), dtype })?;
-    let partition = Partition::new(&bindings.shape, &bindings.lanes, dtype.size());
-    let program = Program::new(compiled, bindings, |layout| partition.arrange(layout))?;
-    let target = Target::new(result.with_layout(partition.arrange(result.layout().clone())?)?)?;
-    let work = bindings.size().saturating_mul(program.cost + 2);
+    let partition = Partition::new(part.shape(), &bindings.lanes, dtype.size());
+    let program = Program::new(compiled, bindings, part, &partition.order);
+    let target = Target::new(part.walk(result, &partition.order))?;
+    let work = part.work(program.cost + 2);
     let job = Job { program, target, partition: &partition, scanner, work };
     match partition.chunks {
         1 => job.run_by_groups(),
@@ -27,7 +34,7 @@ pub fn scan(compiled: &Compiled, bindings: &Bindings, scan: Scan, result: &View)
 
 struct Job<'a> {
     program: Program<'a>,
-    target: Target,
+    target: Target<'a>,
     partition: &'a Partition,
     scanner: Scanner,
     work: usize,

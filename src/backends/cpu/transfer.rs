@@ -1,6 +1,6 @@
 //! Moving tiles between views and contiguous memory, without a bounds check for each element.
 //!
-//! A [`View`] has all its elements inside its buffer, and [`Region::of`] checks that a tile lies inside
+//! A [`Walked`] view has all its elements inside its buffer, and [`Region::of`] checks that a tile lies inside
 //! the view. So every address that a region's steps lead to is valid, which all blocks here rest on.
 //! It need not be aligned, since records are packed.
 #![allow(unsafe_code)]
@@ -8,44 +8,21 @@
 use bytemuck::{cast_slice, cast_slice_mut};
 use smallvec::SmallVec;
 
+use super::walked::{Part, Step, Walked};
 use super::{Register, Span, Tile};
 use crate::error::{Error, Result};
-use crate::layout::{Axis, is_aligned};
-use crate::memory::Lookahead;
+use crate::layout::{Shape, is_aligned};
+use crate::memory::{Buffer, Lookahead};
 use crate::types::{Word, with_word};
 use crate::view::View;
 use crate::{kernels, simd};
 
-/// One axis of a region: more than one element, and where they lie.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Step<'a> {
-    Stride { len: usize, stride: isize },
-    List(&'a [isize]),
-}
-
-impl Step<'_> {
-    #[inline]
-    fn len(self) -> usize {
-        match self {
-            Self::Stride { len, .. } => len,
-            Self::List(offsets) => offsets.len(),
-        }
-    }
-
-    #[inline]
-    fn offset(self, index: usize) -> isize {
-        match self {
-            Self::Stride { stride, .. } => stride * index as isize,
-            Self::List(offsets) => offsets[index],
-        }
-    }
-}
-
 /// Where the elements of one tile lie in a view. Equal regions of one view hold the same elements.
 pub(super) struct Region<'a> {
-    view: &'a View,
+    buffer: &'a Buffer,
+    item: usize,
     start: isize,
-    /// Outermost first, merged where one stride serves for two axes.
+    /// Those of more than one element, outermost first, merged where one stride serves for two axes.
     steps: SmallVec<[Step<'a>; 4]>,
     size: usize,
 }
@@ -58,39 +35,27 @@ impl PartialEq for Region<'_> {
 
 impl<'a> Region<'a> {
     #[inline]
-    pub fn of(view: &'a View, tile: &Tile) -> Self {
-        let layout = view.layout();
-        assert!(tile.origin.len() == layout.ndim() && tile.extent.len() == layout.ndim());
-        let mut region = Self { view, start: layout.offset(), steps: SmallVec::new(), size: 1 };
-        for ((whole, axis), (&origin, &len)) in layout.dimensions().zip(tile.origin.iter().zip(&tile.extent))
-        {
-            assert!(origin < whole && (1..=whole - origin).contains(&len), "a tile lies outside its view");
+    pub fn of(view: &Walked<'a>, tile: &Tile) -> Self {
+        assert!(tile.origin.len() == view.steps().len() && tile.extent.len() == view.steps().len());
+        let (buffer, item, start) = (view.buffer(), view.item(), view.start());
+        let mut region = Self { buffer, item, start, steps: SmallVec::new(), size: 1 };
+        for (whole, (&origin, &len)) in view.steps().iter().zip(tile.origin.iter().zip(&tile.extent)) {
+            let (shift, step) = whole.part(origin, len);
+            region.start += shift;
             region.size *= len;
-            match axis {
-                Axis::List(list) if len > 1 => {
-                    region.steps.push(Step::List(&list.offsets()[origin..][..len]))
-                }
-                _ => region.start += axis.offset(origin),
-            }
-            if let (&Axis::Stride(stride), 2..) = (axis, len) {
-                region.push_stride(len, stride);
+            if len > 1 {
+                region.push(step);
             }
         }
         region
     }
 
     #[inline]
-    fn push_stride(&mut self, len: usize, stride: isize) {
-        match self.steps.last_mut() {
-            Some(Step::Stride { len: outer_len, stride: outer }) if *outer == stride * len as isize => {
-                (*outer_len, *outer) = (*outer_len * len, stride);
-            }
-            _ => self.steps.push(Step::Stride { len, stride }),
+    fn push(&mut self, step: Step<'a>) {
+        match self.steps.last_mut().and_then(|outer| Some((outer.merged(step)?, outer))) {
+            Some((merged, outer)) => *outer = merged,
+            None => self.steps.push(step),
         }
-    }
-
-    fn item(&self) -> usize {
-        self.view.dtype().size()
     }
 
     /// Whether the elements can be borrowed as a slice.
@@ -98,14 +63,14 @@ impl<'a> Region<'a> {
     fn is_contiguous(&self) -> bool {
         let is_run = match self.steps[..] {
             [] => true,
-            [Step::Stride { stride, .. }] => stride == self.item() as isize,
+            [Step::Stride { stride, .. }] => stride == self.item as isize,
             _ => false,
         };
-        is_run && is_aligned(self.start, self.item())
+        is_run && is_aligned(self.start, self.item)
     }
 
     fn address(&self) -> *mut u8 {
-        self.view.buffer().start().wrapping_offset(self.start)
+        self.buffer.start().wrapping_offset(self.start)
     }
 
     /// Where the elements are, if they are contiguous; or the single one, if it only repeats. The pointer is raw
@@ -113,38 +78,87 @@ impl<'a> Region<'a> {
     #[inline]
     pub fn in_place(&self) -> Option<*const [u8]> {
         let len = match self.steps[..] {
-            [Step::Stride { stride: 0, .. }] if is_aligned(self.start, self.item()) => 1,
+            [Step::Stride { stride: 0, .. }] if is_aligned(self.start, self.item) => 1,
             _ if self.is_contiguous() => self.size,
             _ => return None,
         };
-        Some(std::ptr::slice_from_raw_parts(self.address(), len * self.item()))
+        Some(std::ptr::slice_from_raw_parts(self.address(), len * self.item))
     }
 
     /// The elements where they are, if they are contiguous, for an operation that does not write them.
     #[inline]
     pub fn borrow(&self) -> Option<&'a [u8]> {
         let start = self.start as usize;
-        self.is_contiguous().then(|| self.view.buffer().bytes_in(start..start + self.size * self.item()))
+        self.is_contiguous().then(|| self.buffer.bytes_in(start..start + self.size * self.item))
     }
 
     /// Copies the elements to `out` in row-major order.
     pub fn gather(&self, out: &mut [u8]) {
-        assert_eq!(out.len(), self.size * self.item());
+        assert_eq!(out.len(), self.size * self.item);
         // SAFETY: the steps are this region's, and `out` has one place for each of their elements.
-        with_word!(self.item(), T => unsafe { gather::<T>(self.address(), &self.steps, cast_slice_mut(out)) });
+        with_word!(self.item, T => unsafe { gather::<T>(self.address(), &self.steps, cast_slice_mut(out)) });
+    }
+}
+
+/// The rows of a tile that reaches along the two innermost axes, each of which lies in one piece.
+#[derive(Clone, Copy)]
+pub(super) struct Rows<'a> {
+    start: *mut u8,
+    step: Step<'a>,
+    /// The bytes of a row, or of its single element if it only repeats that.
+    len: usize,
+}
+
+impl<'a> Rows<'a> {
+    /// Whether the rows of a view are such, and aligned.
+    pub fn exist_in(view: &Walked) -> bool {
+        let is_aligned = |offset: isize| is_aligned(offset, view.item());
+        let strides_are_aligned = view.steps().iter().all(|step| step.stride().is_some_and(is_aligned));
+        view.steps().len() > 1 && view.has_runs() && is_aligned(view.start()) && strides_are_aligned
+    }
+
+    #[inline]
+    pub fn of(view: &Walked<'a>, tile: &Tile) -> Self {
+        let (region, &[.., rows, columns]) = (Region::of(view, tile), &tile.extent[..]) else {
+            unreachable!("rows have two axes")
+        };
+        assert!(Self::exist_in(view) && region.size == rows * columns);
+        let step = view.steps()[view.steps().len() - 2].part(0, rows).1;
+        let len = if view.innermost_stride() == Some(0) { view.item() } else { columns * view.item() };
+        Self { start: region.address(), step, len }
+    }
+
+    /// The pointer is raw because the operation may be overwriting the row.
+    #[inline]
+    pub fn get(self, row: usize) -> *mut [u8] {
+        assert!(row < self.step.len());
+        std::ptr::slice_from_raw_parts_mut(self.start.wrapping_offset(self.step.offset(row)), self.len)
     }
 }
 
 /// A view that tiles are written to. Tasks that share one must write different tiles.
-pub struct Target(View);
+pub(super) struct Target<'a>(Walked<'a>);
 
-impl Target {
-    pub fn new(view: View) -> Result<Self> {
+impl<'a> Target<'a> {
+    #[inline]
+    pub fn new(view: Walked<'a>) -> Result<Self> {
         if view.buffer().is_writable() { Ok(Self(view)) } else { Err(Error::ReadOnly.into()) }
     }
 
-    pub fn view(&self) -> &View {
+    pub fn view(&self) -> &Walked<'a> {
         &self.0
+    }
+
+    /// The place of each row of `tile`, for a view that has [`Rows`]. They may be read through it meanwhile.
+    #[inline]
+    pub fn rows(&self, tile: &Tile) -> impl Iterator<Item = Span<'_>> {
+        let rows = Rows::of(&self.0, tile);
+        assert!(self.0.innermost_stride() != Some(0));
+        (0..rows.step.len()).map(move |row| {
+            let bytes = rows.get(row);
+            // SAFETY: these are bytes of the view's own elements, in a writable buffer that it keeps alive.
+            unsafe { Span::new(bytes.cast(), bytes.len()) }
+        })
     }
 
     /// Lets `produce` fill in the elements of `tile` in row-major order: in place if they are contiguous, and
@@ -152,7 +166,7 @@ impl Target {
     #[inline]
     pub fn overwrite(&self, tile: &Tile, spare: &mut Register, produce: impl FnOnce(Span, bool)) {
         let region = Region::of(&self.0, tile);
-        let len = region.size * region.item();
+        let len = region.size * region.item;
         if region.is_contiguous() {
             // SAFETY: these are the region's own bytes, in a writable buffer that the view keeps alive.
             return produce(unsafe { Span::new(region.address(), len) }, true);
@@ -160,7 +174,7 @@ impl Target {
         let values = spare.bytes_mut(len);
         produce(Span::from(&mut *values), false);
         // SAFETY: the steps are this region's, the buffer is writable, and there is a value for each element.
-        with_word!(region.item(), T => unsafe { scatter::<T>(cast_slice(values), region.address(), &region.steps) });
+        with_word!(region.item, T => unsafe { scatter::<T>(cast_slice(values), region.address(), &region.steps) });
     }
 
     /// Like [`Self::overwrite`], for elements that are no input of the operation.
@@ -178,8 +192,8 @@ impl Target {
         let [rows, Step::Stride { len, stride }] = region.steps[..] else {
             return self.write(tile, spare, produce);
         };
-        let row_bytes = len * region.item();
-        if stride != region.item() as isize || row_bytes < SHORTEST_ROW {
+        let row_bytes = len * region.item;
+        if stride != region.item as isize || row_bytes < SHORTEST_ROW {
             return self.write(tile, spare, produce);
         }
         let values = spare.bytes_mut(rows.len() * row_bytes);
@@ -202,18 +216,26 @@ impl Target {
     }
 }
 
-/// Copies all the elements of a view that is not empty to `out`, in row-major order.
-pub fn gather_all(view: &View, out: &mut [u8]) {
-    Region::of(view, &Tile::whole(view.layout().shape())).gather(out);
+/// Copies the elements of a view, broadcast to a shape that is not empty, to `out` in row-major order.
+pub fn gather_all(view: &View, shape: &[usize], out: &mut [u8]) {
+    Region::of(&in_row_major_order(view, shape), &Tile::whole(shape)).gather(out);
 }
 
 /// Overwrites all the elements of a view that is not empty, with as many `values` or with a single one.
 pub fn scatter_all(values: &[u8], view: View) -> Result<()> {
-    let tile = Tile::whole(view.layout().shape());
-    Target::new(view)?.write(&tile, &mut Register::default(), |out, _| {
-        if values.len() == out.len() { out.copy_from_slice(values) } else { kernels::fill(values, out) }
-    });
+    let shape = view.layout().shape();
+    Target::new(in_row_major_order(&view, shape))?.write(
+        &Tile::whole(shape),
+        &mut Register::default(),
+        |out, _| {
+            if values.len() == out.len() { out.copy_from_slice(values) } else { kernels::fill(values, out) }
+        },
+    );
     Ok(())
+}
+
+fn in_row_major_order<'a>(view: &'a View, shape: &[usize]) -> Walked<'a> {
+    Part::whole(shape).walk(view, &(0..shape.len()).collect::<Shape>())
 }
 
 /// # Safety

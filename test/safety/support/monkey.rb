@@ -50,6 +50,7 @@ class Monkey
   def choose_settings
     Rumo.threads = @random.rand(1..3)
     Rumo.fusion = true
+    Rumo.memory_allowance = @values.pick([1 << 20, 1 << 28])
     Rumo.fusion_threshold = @values.pick([1, 1000])
   end
 
@@ -59,12 +60,15 @@ class Monkey
     receiver = receiver_at(@values.pick(target.places))
     arguments, keywords = arguments_for(@values.pick(target.overloads))
     block = proc { @values.chance?(8) ? @values.meddle : 1 } if @values.chance?(2)
-    catching(target) { use(receiver.public_send(target.name, *arguments, **keywords, &block)) }
+    catching(target) { now_and_then_scoped { use(receiver.public_send(target.name, *arguments, **keywords, &block)) } }
   rescue Stuck, StandardError, NotImplementedError, NoMemoryError, SystemStackError => e
     return unless fault?(e)
 
     @faults["#{target.name}: #{e.message}"] ||= "call #{@calls}: #{describe([receiver, arguments, keywords])}"
   end
+
+  # Results that are kept for later calls are then freed ones.
+  def now_and_then_scoped(&) = @values.chance?(16) ? Rumo.scope(&) : yield
 
   # A throw must end the call at once, so it is the only one and it arrives here. Ruby's own `%d` drops one.
   def catching(target)

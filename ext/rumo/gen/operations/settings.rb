@@ -23,7 +23,7 @@ op "simd",
    example: "Rumo.simd.empty? # => false"
 
 section "Fusion",
-        "A large element-wise result stays pending until it is read, so that a chain of operations runs as one pass.",
+        "An element-wise result stays pending until it is read, so that a chain of operations runs as one pass.",
         on: :rumo
 
 op "fusion",
@@ -64,6 +64,41 @@ op "explain",
    on: :narray, sig: "() -> String", rust: "attributes::explain",
    doc: "Describes the plan of a pending result: its inputs, operations and passes.",
    example: "(Rumo::DFloat.ones(1_000_000) * 2).explain.class # => String"
+
+section "Memory", "The memory of an array comes back when Ruby collects it, or at the end of a scope.", on: :rumo
+
+op "scope",
+   sig: "[T] () { () -> T } -> T", rust: "scope::scope",
+   doc: "Runs the block, and frees the arrays that it made, except those that it returns or keeps.",
+   example: <<~RUBY
+     centred = Rumo.scope do
+       values = Rumo::DFloat[1, 2, 6]
+       values - values.mean
+     end
+     centred # => [-2.0, -1.0, 3.0]
+   RUBY
+
+op "keep",
+   on: :narray, sig: "() -> self", rust: "scope::keep",
+   doc: "Leaves the array, or that of which it is a view, to the collector: no scope frees it.",
+   example: <<~RUBY
+     cache = {}
+     Rumo.scope { (cache[:ones] = Rumo::DFloat.ones(2).keep).sum }
+     cache[:ones] # => [1.0, 1.0]
+   RUBY
+
+op "memory_allowance",
+   sig: "() -> Integer", rust: "settings::memory_allowance",
+   doc: "The most bytes that dead arrays and idle buffers may hold: `RUMO_MEMORY_ALLOWANCE`, or else 256 MB.",
+   example: "Rumo.memory_allowance.positive? # => true"
+
+op "memory_allowance=",
+   sig: "(Integer bytes) -> Integer", rust: "settings::set_memory_allowance",
+   doc: "Sets that number of bytes. With less, a large heap is collected more often.",
+   example: <<~RUBY
+     Rumo.memory_allowance = 64 << 20
+     Rumo.memory_allowance # => 67108864
+   RUBY
 
 section "Printing", on: :narray, scope: :class
 

@@ -8,7 +8,6 @@ use rumo_core::error::{Error, Result};
 use rumo_core::host::Host;
 
 use super::boundary::allocating;
-use crate::early_collection;
 
 pub struct Interpreter;
 
@@ -52,19 +51,7 @@ impl Host for Interpreter {
     }
 
     fn report_memory(&self, freed: usize, wanted: usize) {
-        early_collection::count(wanted);
-        // SAFETY: these may collect garbage, but run no Ruby code.
-        unsafe {
-            rb_sys::rb_gc_adjust_memory_usage(-(freed as isize) as _);
-            rb_sys::rb_gc_adjust_memory_usage(wanted as _);
-        }
-        // Only an allocation of its own makes Ruby compare the total with its limit.
-        let allocate = || {
-            // SAFETY: as above, and what this raises is caught around it.
-            unsafe { rb_sys::ruby_xfree(rb_sys::ruby_xmalloc(1)) };
-            rb_sys::Qnil.into()
-        };
-        allocating(allocate, || ());
+        report_memory(freed, wanted);
     }
 
     fn finish_collecting(&self) {
@@ -75,6 +62,22 @@ impl Host for Interpreter {
         // SAFETY: this leaves finalizers for later, and so runs no Ruby code.
         unsafe { rb_sys::rb_gc() };
     }
+}
+
+/// Lets Ruby count the bytes towards its own limits.
+pub fn report_memory(freed: usize, wanted: usize) {
+    // SAFETY: these may collect garbage, but run no Ruby code.
+    unsafe {
+        rb_sys::rb_gc_adjust_memory_usage(-(freed as isize) as _);
+        rb_sys::rb_gc_adjust_memory_usage(wanted as _);
+    }
+    // Only an allocation of its own makes Ruby compare the total with its limit.
+    let allocate = || {
+        // SAFETY: as above, and what this raises is caught around it.
+        unsafe { rb_sys::ruby_xfree(rb_sys::ruby_xmalloc(1)) };
+        rb_sys::Qnil.into()
+    };
+    allocating(allocate, || ());
 }
 
 /// The key of a value that only one Ractor has.

@@ -9,6 +9,7 @@ pub mod boundary;
 #[path = "../../../numo_abi/src/contract.rs"]
 pub mod contract;
 mod descriptor;
+mod fiber;
 mod hold;
 mod host;
 pub mod memory_view;
@@ -18,8 +19,9 @@ pub mod values;
 use magnus::Ruby;
 
 pub use descriptor::duplicate_file;
+pub use fiber::{FiberScopes, source_location};
 pub use hold::Hold;
-pub use host::{Interruption, finish_sweep};
+pub use host::{Interruption, finish_sweep, report_memory};
 pub use narray::{Draft, NArray, define_allocator, set_parent_type};
 
 #[inline]

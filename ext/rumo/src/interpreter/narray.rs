@@ -29,6 +29,7 @@ use super::contract::{Header, INPLACE};
 use super::values::{self, class_of, keep_alive, nil};
 use crate::classes;
 use crate::error::{Error, Result};
+use crate::scopes::Membership;
 
 const SWAPPED: u8 = 1;
 
@@ -40,6 +41,8 @@ struct Wrapper {
     base: Value,
     /// The integer that `coerce` could not fit into this array, or nil.
     origin: Value,
+    /// Of an array that a scope made, and that is no view.
+    membership: Option<Membership>,
     is_read_only: bool,
     marked_axes: AxisSet,
     /// Storage that an `RObject` had before it was initialised again. A call under way may still read it.
@@ -107,8 +110,8 @@ unsafe extern "C" fn free(data: *mut c_void) {
 unsafe extern "C" fn memory_size(data: *const c_void) -> rb_sys::size_t {
     // SAFETY: Ruby passes the pointer that the object was made with.
     let Wrapper { array, base, .. } = unsafe { &*data.cast::<Wrapper>() };
-    let elements =
-        if base.is_nil() && array.storage().is_allocated() { array.size() * array.dtype().size() } else { 0 };
+    let has_elements = base.is_nil() && array.storage().is_allocated() && !array.storage().is_freed();
+    let elements = if has_elements { array.size() * array.dtype().size() } else { 0 };
     let lists =
         array.layout().dimensions().filter(|(_, axis)| matches!(axis, Axis::List(_))).map(|(len, _)| len);
     (size_of::<Wrapper>() + elements + lists.sum::<usize>() * size_of::<isize>()) as _
@@ -130,6 +133,7 @@ impl Wrapper {
                 array,
                 base,
                 origin,
+                membership: None,
                 is_read_only: false,
                 marked_axes: AxisSet::NONE,
                 retired,
@@ -323,6 +327,7 @@ impl NArray {
             let old = std::mem::replace(&mut wrapper.array, array);
             if !Shared::ptr_eq(old.storage(), wrapper.array.storage()) {
                 (wrapper.base, wrapper.is_read_only) = (nil(), false);
+                wrapper.membership.iter().for_each(|membership| membership.move_to(wrapper.array.storage()));
                 if old.dtype() == DType::RObject && old.size() > 0 {
                     wrapper.retired.get_or_insert_default().push(old.storage().clone());
                 }
@@ -340,6 +345,12 @@ impl NArray {
         if !holds.iter().any(|held| held.is_on_same_buffer(&hold)) {
             holds.push(hold);
         }
+    }
+
+    /// Gives `access` the membership of the object that owns the elements, if a scope made that.
+    pub fn with_membership<T>(&self, access: impl FnOnce(&Membership) -> T + Send) -> Option<T> {
+        let base = Self::from_value(self.wrapper().base);
+        base.as_ref().unwrap_or(self).wrapper().membership.as_ref().map(access)
     }
 
     pub fn is_view(&self) -> bool {

@@ -25,7 +25,7 @@ pub fn initialize(call: &Call) -> Result<Value> {
 pub fn initialize_copy(call: &Call) -> Result<Value> {
     let (this, original) = (call.this()?, arguments::narray(call.arguments[0])?);
     let source = operands::cast(&original, this.dtype())?;
-    this.replace(source.array().copy()?)?;
+    this.replace(source.array().copy_on_write()?)?;
     this.set_byte_swapped(original.is_byte_swapped());
     Ok(call.receiver)
 }

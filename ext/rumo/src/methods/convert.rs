@@ -19,7 +19,7 @@ pub fn extract(call: &Call) -> Result<Value> {
 
 pub fn copy(call: &Call) -> Result<Value> {
     let this = call.this()?;
-    Ok(this.derive(this.array().copy()?).value())
+    Ok(this.derive(this.array().copy_on_write()?).value())
 }
 
 pub fn cast_to(call: &Call) -> Result<Value> {

@@ -20,6 +20,7 @@ pub mod norms;
 pub mod product;
 pub mod random;
 pub mod reduce;
+pub mod scope;
 pub mod search;
 pub mod settings;
 pub mod sort;

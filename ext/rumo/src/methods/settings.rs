@@ -1,7 +1,7 @@
 //! Settings of the whole process.
 
 use magnus::{Value, prelude::*};
-use rumo_core::graph;
+use rumo_core::{graph, memory};
 
 use crate::call::Call;
 use crate::error::Result;
@@ -36,5 +36,14 @@ pub fn fusion_threshold(_call: &Call) -> Result<Value> {
 
 pub fn set_fusion_threshold(call: &Call) -> Result<Value> {
     graph::set_threshold(arguments::count(call.arguments[0])?);
+    Ok(call.arguments[0])
+}
+
+pub fn memory_allowance(_call: &Call) -> Result<Value> {
+    Ok(numbers::from_count(memory::allowance()))
+}
+
+pub fn set_memory_allowance(call: &Call) -> Result<Value> {
+    memory::set_allowance(arguments::count(call.arguments[0])?);
     Ok(call.arguments[0])
 }

@@ -84,7 +84,9 @@ pub fn inspect(call: &Call) -> Result<Value> {
     let shape: Vec<_> = array.shape().iter().map(usize::to_string).collect();
     let view = if this.is_view() { "(view)" } else { "" };
     let mut text = format!("{}{view}#shape=[{}]", values::class_name(call.receiver), shape.join(","));
-    if !array.storage().is_allocated() || (array.size() == 0 && !this.is_view()) {
+    if array.storage().is_freed() {
+        text += "(freed)";
+    } else if !array.storage().is_allocated() || (array.size() == 0 && !this.is_view()) {
         text += "(empty)";
     } else if array.size() == 0 {
         text += "[]";

@@ -126,7 +126,7 @@ pub fn reshape(call: &Call) -> Result<Value> {
     let this = call.this()?;
     let array = this.array();
     let shape = new_shape(call.arguments, array.size())?;
-    Ok(this.derive(array.copy()?.reshaped(&shape)?).value())
+    call.answer(this.draft(array.copy_on_write()?.reshaped(&shape)?))
 }
 
 pub fn reshape_in_place(call: &Call) -> Result<Value> {

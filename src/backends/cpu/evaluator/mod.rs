@@ -9,7 +9,7 @@ mod stages;
 use smallvec::{SmallVec, smallvec};
 
 use super::stage::Stage;
-use super::transfer::Region;
+use super::transfer::{Region, Rows};
 use super::{Program, Register, Span, Tile};
 use crate::kernels::{self, End, Link, Op, Sink, WHOLE_BLOCKS};
 use crate::memory::CACHE_LINE;
@@ -69,8 +69,8 @@ pub enum Place {
 }
 
 /// The state of one thread that runs a [`Program`].
-pub struct Evaluator<'a> {
-    program: &'a Program<'a>,
+pub(super) struct Evaluator<'p, 'a> {
+    program: &'p Program<'a>,
     strip: usize,
     /// A chain prefetches more evenly, and a lone kernel keeps memory busy by itself.
     prefetches_between_stages: bool,
@@ -79,14 +79,15 @@ pub struct Evaluator<'a> {
     values: SmallVec<[Values; 8]>,
     streams: SmallVec<[Stream; 4]>,
     registers: SmallVec<[Register; 8]>,
-    links: SmallVec<[Link; 8]>,
+    links: SmallVec<[Link; 12]>,
     uncached: SmallVec<[*const u8; 4]>,
     /// What each input's register holds. A broadcast row is the same from tile to tile.
     gathered: SmallVec<[Option<Region<'a>>; 2]>,
 }
 
-impl<'a> Evaluator<'a> {
-    pub fn new(program: &'a Program<'a>) -> Self {
+impl<'p, 'a> Evaluator<'p, 'a> {
+    #[inline(always)]
+    pub fn new(program: &'p Program<'a>) -> Self {
         let terms = &program.plan.terms;
         let has_room = program.stages.len() <= FEW_STAGES && program.stages.iter().all(Stage::has_one_result);
         let strip_bytes = if has_room { 2 * STRIP_BYTES } else { STRIP_BYTES };
@@ -135,12 +136,44 @@ impl<'a> Evaluator<'a> {
             return;
         }
         self.find_inputs(tile);
+        self.write_run(tile.size(), out, place);
+    }
 
-        let item = self.program.dtype.size();
+    /// Like [`Self::write`], a row at a time, for a tile of inputs that all have [`Rows`]. Nothing is gathered.
+    pub fn write_rows<'s>(&mut self, tile: &Tile, out: impl Iterator<Item = Span<'s>>, place: Place) {
+        let Program { plan, bindings, inputs, .. } = self.program;
+        let mut moving = SmallVec::<[(usize, usize, Rows, bool); 8]>::new();
+        for (number, term) in plan.terms.iter().enumerate() {
+            let item = term.dtype.size();
+            match term.action {
+                Action::Parameter(slot) => {
+                    self.values[number] = Values::new(bindings.parameters[slot].bytes(), item)
+                }
+                Action::Input(slot) => {
+                    moving.push((number, item, Rows::of(&inputs[slot], tile), self.program.is_uncached(slot)))
+                }
+                Action::Apply(..) | Action::Position => {}
+            }
+        }
+        let len = tile.extent[tile.extent.len() - 1];
+        for (row, out) in out.enumerate() {
+            self.streams.clear();
+            for &(term, item, rows, is_uncached) in &moving {
+                self.set_input(term, rows.get(row), item, is_uncached);
+            }
+            self.write_run(len, out, place);
+        }
+    }
+
+    /// Writes the result for the `size` elements whose inputs have been found.
+    #[inline(never)]
+    fn write_run(&mut self, size: usize, out: Span, place: Place) {
+        let (item, is_streamed) = (self.program.dtype.size(), place == Place::Streamed);
+        assert_eq!(out.len(), size * item);
         // A lone stage that writes straight to `out` has no intermediate result to keep in cache.
         let strip = match self.program.stages {
-            [] if is_streamed => tile.size(),
-            [only] if only.has_one_result() && self.writes_directly(only, is_streamed) => tile.size(),
+            [] if is_streamed => size,
+            [only] if only.has_one_result() && self.writes_directly(only, is_streamed) => size,
             _ => self.strip,
         };
         // Only whole cache lines can be streamed, so a short first strip leads up to one.
@@ -272,10 +305,15 @@ impl<'a> Evaluator<'a> {
                     }
                 }
             };
-            self.values[number] = Values::new(bytes, item);
-            if bytes.len() > item {
-                self.streams.push(Stream { term: number, start: bytes.cast(), item, is_uncached });
-            }
+            self.set_input(number, bytes, item, is_uncached);
+        }
+    }
+
+    #[inline]
+    fn set_input(&mut self, term: usize, bytes: *const [u8], item: usize, is_uncached: bool) {
+        self.values[term] = Values::new(bytes, item);
+        if bytes.len() > item {
+            self.streams.push(Stream { term, start: bytes.cast(), item, is_uncached });
         }
     }
 

@@ -7,7 +7,7 @@ use crate::kernels::{self, End, Link, Opcode};
 use crate::memory::CACHE_LINE;
 use crate::plan::Action;
 
-impl Evaluator<'_> {
+impl Evaluator<'_, '_> {
     /// Computes a stage into its register.
     #[inline]
     pub(super) fn run(&mut self, stage: &Stage, len: usize) {

@@ -1,7 +1,7 @@
 //! An array on its way to becoming a Ruby object.
 
 use magnus::rb_sys::{AsRawValue, FromRawValue};
-use magnus::{RClass, Value};
+use magnus::{RClass, Value, prelude::*};
 use rb_sys::VALUE;
 use rumo_core::array::Array;
 use rumo_core::types::DType;
@@ -9,6 +9,7 @@ use rumo_core::types::DType;
 use super::{NArray, NUMBERS, OBJECTS, Wrapper};
 use crate::classes;
 use crate::interpreter::boundary::allocating;
+use crate::scopes::Membership;
 
 /// The collector does not know of it yet, so the stack or the call's receiver must keep alive what it refers to.
 pub struct Draft {
@@ -51,6 +52,9 @@ impl Draft {
     #[inline(always)]
     fn into_parts(mut self) -> (*mut Wrapper, impl FnOnce() -> VALUE) {
         self.wrapper.update_header();
+        if self.wrapper.base.is_nil() {
+            self.wrapper.membership = Membership::join(self.wrapper.array.storage());
+        }
         let data_type = if self.wrapper.array.dtype() == DType::RObject { &OBJECTS } else { &NUMBERS };
         let (wrapper, class) = (Box::into_raw(self.wrapper), self.class.as_raw());
         // SAFETY: the data type's functions expect a boxed wrapper, whose references are alive.

@@ -1,6 +1,11 @@
 //! Running schedules: each pass is bound to memory, and handed to a back end.
 
+mod bands;
+mod deferred;
+
 use smallvec::{SmallVec, smallvec};
+
+pub use deferred::{defer_reduction, finish_deferred_reductions};
 
 use crate::backends::Backend;
 use crate::backends::cpu::Cpu;
@@ -17,12 +22,20 @@ pub type Views = SmallVec<[View; 1]>;
 
 /// The outputs in new row-major memory.
 pub fn run(request: Request) -> Result<Views> {
-    Prepared::new(Schedule::new(request))?.run()
+    run_schedule(Schedule::new(request))
+}
+
+#[inline]
+fn run_schedule(schedule: Schedule) -> Result<Views> {
+    match bands::row_axes(&schedule) {
+        Some(axes) => bands::run(schedule, axes),
+        None => Prepared::new(schedule)?.run(),
+    }
 }
 
 /// The values at `shape` in new row-major memory, which the expression does not keep.
 pub fn evaluate(expr: &Expr, shape: &[usize]) -> Result<View> {
-    Ok(Prepared::storing(expr, shape)?.run()?.swap_remove(0))
+    Ok(run(Request { shape, lanes: None, outputs: &[(expr, Sink::Store)] })?.swap_remove(0))
 }
 
 /// What `sink` makes of each lane of the values at `shape`.
@@ -40,21 +53,32 @@ pub fn private_elements<T: bytemuck::Pod>(expr: &Expr, shape: &[usize]) -> Resul
 pub fn compute(expr: &Expr) -> Result<Input> {
     match expr.known() {
         Some(input) => Ok(input),
-        None => Ok(expr.resolve(Prepared::new(Schedule::of(expr))?.run()?.swap_remove(0))),
+        None => Ok(expr.resolve(compute_only(expr)?)),
     }
+}
+
+/// Like [`compute`], in new memory that the expression does not keep.
+pub fn compute_only(expr: &Expr) -> Result<View> {
+    Ok(run_schedule(Schedule::of(expr))?.swap_remove(0))
 }
 
 /// The elements in new row-major memory.
 pub fn copy(view: &View) -> Result<View> {
-    let shape = Shape::from_slice(view.layout().shape());
-    let copy = View::allocate(view.dtype(), &shape, view.device())?;
-    let (inputs, outputs) = (smallvec![view.clone()], smallvec![copy.clone()]);
+    let copy = View::allocate(view.dtype(), view.layout().shape(), view.device())?;
+    launch_copy(view, &copy, true).map(|()| copy)
+}
+
+/// For views of one type and shape, in different buffers.
+pub fn copy_into(source: &View, destination: &View) -> Result<()> {
+    launch_copy(source, destination, false)
+}
+
+fn launch_copy(source: &View, destination: &View, are_outputs_new: bool) -> Result<()> {
+    let shape = Shape::from_slice(source.layout().shape());
+    let (inputs, outputs) = (smallvec![source.clone()], smallvec![destination.clone()]);
     let (lanes, parameters) = Default::default();
-    launch(
-        &Plan::copy(view.dtype()),
-        &mut Bindings { shape, lanes, inputs, parameters, outputs, are_outputs_new: true },
-    )?;
-    Ok(copy)
+    let mut bindings = Bindings { shape, lanes, inputs, parameters, outputs, are_outputs_new };
+    launch(&Plan::copy(source.dtype()), &mut bindings)
 }
 
 /// The view itself if it is on `device`, and otherwise its elements in new row-major memory there.
@@ -74,12 +98,9 @@ pub fn transfer(view: View, device: Device) -> Result<View> {
 pub struct Prepared(Pass);
 
 impl Prepared {
+    #[inline]
     fn new(schedule: Schedule) -> Result<Self> {
-        for (expr, pass) in schedule.earlier {
-            if expr.is_derived() {
-                expr.resolve(Self(pass).run()?.swap_remove(0));
-            }
-        }
+        schedule.earlier.into_iter().try_for_each(|(expr, pass)| run_earlier(&expr, pass))?;
         Ok(Self(schedule.last))
     }
 
@@ -87,21 +108,24 @@ impl Prepared {
         Self::new(Schedule::new(Request { shape, lanes: None, outputs: &[(expr, Sink::Store)] }))
     }
 
-    fn run(self) -> Result<Views> {
-        let Pass { plan, shape, lanes, device, .. } = &self.0;
-        let mut outputs = Views::new();
-        for output in &plan.outputs {
-            let dtype = output.sink.result_type(plan.terms[output.term].dtype);
-            outputs.push(View::allocate(dtype, &lanes.result_shape(output.sink, shape), *device)?);
-        }
-        let (plan, mut bindings, _leases) = self.bind(outputs, true);
-        launch(&plan, &mut bindings)?;
+    /// The values in new row-major memory.
+    pub fn into_view(self) -> Result<View> {
+        Ok(self.run()?.swap_remove(0))
+    }
+
+    #[inline]
+    fn run(&self) -> Result<Views> {
+        let mut leases = Leases::new();
+        let mut bindings = bind(&self.0, allocate_outputs(&self.0)?, true, |input| read(input, &mut leases));
+        launch(&self.0.plan, &mut bindings)?;
         Ok(bindings.outputs)
     }
 
     /// Stores into a view of the pass's type and shape, as if all inputs had been copied first.
     pub fn store(self, destination: &View) -> Result<()> {
-        let (plan, mut bindings, _leases) = self.bind(smallvec![destination.clone()], false);
+        let (plan, mut leases) = (&self.0.plan, Leases::new());
+        let mut bindings =
+            bind(&self.0, smallvec![destination.clone()], false, |input| read(input, &mut leases));
         // Element for element, an input is read before it is written. Any other overlap needs a copy.
         let is_in_place = |input: &View| input.is_same(destination) && destination.layout().is_one_to_one();
         for input in &mut bindings.inputs {
@@ -111,22 +135,56 @@ impl Prepared {
         }
         match plan.terms[plan.outputs[0].term].action {
             Action::Input(slot) if is_in_place(&bindings.inputs[slot]) => Ok(()),
-            _ => launch(&plan, &mut bindings),
+            _ => launch(plan, &mut bindings),
         }
     }
+}
 
-    /// Inputs are looked up only now, since opening the destination for writing may have moved them to snapshots.
-    /// They keep their values for as long as the leases are held.
-    fn bind(self, outputs: Views, are_outputs_new: bool) -> (Plan, Bindings, SmallVec<[Lease; 4]>) {
-        let Pass { plan, shape, lanes, inputs: sources, parameters, .. } = self.0;
-        let (mut inputs, mut leases) = (SmallVec::new(), SmallVec::new());
-        for source in sources {
-            let Input { view, lease } = source.known().expect("earlier passes have run");
-            inputs.push(view);
-            leases.extend(lease);
-        }
-        (plan, Bindings { shape, lanes, inputs, parameters, outputs, are_outputs_new }, leases)
+fn run_earlier(expr: &Expr, pass: Pass) -> Result<()> {
+    if expr.is_derived() {
+        expr.resolve(Prepared(pass).into_view()?);
     }
+    Ok(())
+}
+
+#[inline]
+fn allocate_outputs(pass: &Pass) -> Result<Views> {
+    let Pass { plan, shape, lanes, device, .. } = pass;
+    let mut outputs = Views::new();
+    for output in &plan.outputs {
+        let dtype = output.sink.result_type(plan.terms[output.term].dtype);
+        outputs.push(View::allocate(dtype, &lanes.result_shape(output.sink, shape), *device)?);
+    }
+    Ok(outputs)
+}
+
+/// Inputs keep their values for as long as these are held.
+type Leases = SmallVec<[Lease; 4]>;
+
+/// An input is looked up only when its pass is about to run, since opening a destination for writing may have
+/// moved it to a snapshot.
+#[inline]
+fn read(input: &Expr, leases: &mut Leases) -> View {
+    let Input { view, lease } = input.known().expect("earlier passes have run");
+    if let Some(lease) = lease {
+        leases.push(lease);
+    }
+    view
+}
+
+#[inline]
+fn bind(
+    pass: &Pass,
+    outputs: Views,
+    are_outputs_new: bool,
+    mut view_of: impl FnMut(&Expr) -> View,
+) -> Bindings {
+    let (shape, parameters) = (Shape::from_slice(&pass.shape), SmallVec::from_slice(&pass.parameters));
+    let lanes = Lanes { axes: pass.lanes.axes, order: Shape::from_slice(&pass.lanes.order) };
+    let mut bindings =
+        Bindings { shape, lanes, inputs: SmallVec::new(), parameters, outputs, are_outputs_new };
+    pass.inputs.iter().for_each(|input| bindings.inputs.push(view_of(input)));
+    bindings
 }
 
 /// A plan runs where its outputs are, and its inputs are brought there.
