@@ -14,7 +14,7 @@ pub use storage::{Storage, Writing};
 use crate::device::Device;
 use crate::error::{Error, Result};
 use crate::graph::{self, Expr};
-use crate::layout::{Axis, Layout};
+use crate::layout::{Axis, Layout, is_same_shape};
 use crate::memory::{Buffer, Scratch, Shared};
 use crate::tuning::LEAST_SHARED_BYTES;
 use crate::types::{DType, Element, Kind, Scalar};
@@ -235,6 +235,11 @@ impl Array {
         self.view_of(self.buffer()?)
     }
 
+    /// Computes the elements if they are pending, on the array's own device.
+    pub fn compute(&self) -> Result<()> {
+        self.storage.read_on(self.device()).map(drop)
+    }
+
     /// The elements on the array's own device, computed first if they are pending.
     pub fn view_at_home(&self) -> Result<View> {
         self.view_of(self.storage.read_on(self.device())?)
@@ -281,9 +286,11 @@ impl Array {
     }
 
     /// The expression that this array is waiting for, if it is all of one.
+    #[inline]
     fn pending_expr(&self) -> Option<Expr> {
-        let is_whole =
-            |expr: &Expr| expr.dtype() == self.dtype && expr.shape() == self.shape() && self.covers_storage();
+        let is_whole = |expr: &Expr| {
+            expr.dtype() == self.dtype && is_same_shape(expr.shape(), self.shape()) && self.covers_storage()
+        };
         self.storage.pending().filter(is_whole)
     }
 

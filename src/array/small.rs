@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::Array;
 use crate::backends::cpu::{self, Register};
 use crate::error::Result;
+use crate::graph::Expr;
 use crate::layout::is_same_shape;
 use crate::memory::{Buffer, Shared};
 use crate::tuning::{SHORTCUT_COPY_BYTES, SHORTCUT_STORE_ELEMENTS, TILE};
@@ -69,6 +70,31 @@ impl Array {
         let others = other.layout.contiguous_bytes(other.dtype.size()).filter(|_| other.takes_shortcuts())?;
         self.storage
             .peek_with(&other.storage, |first, second| access(first.bytes_in(own), second.bytes_in(others)))
+    }
+
+    /// The elements as an expression that may be left pending, if that can be had without computing anything.
+    #[inline]
+    pub(crate) fn lazy_elements(&self) -> Result<Option<Expr>> {
+        if !self.takes_shortcuts() {
+            return Ok(None);
+        }
+        if self.size() == 1 {
+            let value = self.get_if_ready(self.layout.offset_at_flat(0));
+            return Ok(value.map(|value| Expr::constant(self.dtype, value)));
+        }
+        // A plan computes less from a view that is broadcast if it is given the elements once.
+        let may_repeat = !self.is_contiguous() && !self.layout.is_one_to_one();
+        match self.pending_expr() {
+            Some(pending) => Ok(Some(pending).filter(|pending| pending.device().is_cpu())),
+            None if may_repeat => Ok(None),
+            None => self.storage.read_lazily_if_ready(self.dtype, &self.layout),
+        }
+    }
+
+    /// Whether the elements are on the CPU, with nothing left to compute.
+    #[inline]
+    pub fn is_at_hand(&self) -> bool {
+        self.device().is_cpu() && self.storage.peek_if_ready(|_| ()).is_some()
     }
 
     /// The elements as `dtype`, broadcast to the shape of `model`, which is not empty. None if they are

@@ -262,21 +262,23 @@ impl Storage {
 
     /// An input that keeps today's values whatever is written later; none while a write is under way.
     pub(super) fn read_lazily(&self, dtype: DType, layout: &Layout) -> Result<Option<Expr>> {
-        loop {
-            let mut state = self.state.lock();
-            match &state.content {
-                Content::Ready(_) if state.writers > 0 => return Ok(None),
-                Content::Ready(buffer) if buffer.device() == self.home() => {
-                    let view = View::new(dtype, layout.clone(), buffer.clone())?;
-                    return Ok(Some(state.readers.get_or_insert_with(|| Readers::new(self.len)).add(view)));
-                }
-                _ => drop(state),
-            }
-            let buffer = self.read_on(self.home())?;
-            if !self.state.lock().holds(&buffer) {
-                return Ok(None);
-            }
+        if let Some(input) = self.read_lazily_if_ready(dtype, layout)? {
+            return Ok(Some(input));
         }
+        self.read_on(self.home())?;
+        self.read_lazily_if_ready(dtype, layout)
+    }
+
+    /// Like [`Self::read_lazily`], but also gives none where that would have to compute or move the elements.
+    #[inline]
+    pub(super) fn read_lazily_if_ready(&self, dtype: DType, layout: &Layout) -> Result<Option<Expr>> {
+        let mut state = self.state.lock();
+        let Content::Ready(buffer) = &state.content else { return Ok(None) };
+        if state.writers > 0 || buffer.device() != self.home() {
+            return Ok(None);
+        }
+        let view = View::new(dtype, layout.clone(), buffer.clone())?;
+        Ok(Some(state.readers.get_or_insert_with(|| Readers::new(self.len)).add(view)))
     }
 
     /// Another storage of the same elements, which shares their buffer until either is written. None unless

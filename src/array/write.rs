@@ -82,28 +82,28 @@ impl Array {
         }
         let pass = Prepared::storing(&expr.clone().on(self.device())?, self.shape())?;
         if self.storage.is_free_to_write() {
-            return self.overwrite(pass);
+            return self.overwrite(&pass);
         }
         runtime::finish_deferred_reductions()?;
         // What will not be left of the old elements need not be computed or copied.
         if self.covers_storage() && !self.storage.is_free_to_write() {
-            return self.take_over(pass.into_view()?);
+            return self.take_over(pass.evaluate()?);
         }
-        self.store_elsewhere(pass)?.map_or(Ok(()), |pass| self.overwrite(pass))
+        if self.store_elsewhere(&pass)? { Ok(()) } else { self.overwrite(&pass) }
     }
 
     /// Stores into a new buffer with a copy of the other elements, and leaves the old one to its readers. Where
-    /// that would copy more than their snapshots, it gives back a pass that is still to be stored.
-    fn store_elsewhere(&self, pass: Prepared) -> Result<Option<Prepared>> {
+    /// that would copy more than their snapshots, it does nothing and gives false.
+    fn store_elsewhere(&self, pass: &Prepared) -> Result<bool> {
         /// The gaps around a smaller part take longer to copy than the whole.
         const LEAST_SHARE: usize = 4;
         let (item, len) = (self.dtype.size(), self.storage.len());
         let written = self.size() * item;
         let contested = (written >= len / LEAST_SHARE).then(|| self.storage.contested()).flatten();
-        let Some((old, readers)) = contested else { return Ok(Some(pass)) };
+        let Some((old, readers)) = contested else { return Ok(false) };
         let gaps = gaps_around(&self.layout, item, len)?;
         let Some(gaps) = gaps.filter(|_| len.saturating_sub(written) <= readers.bytes_read()) else {
-            return Ok(Some(pass));
+            return Ok(false);
         };
 
         let new = Shared::new(Buffer::new(len)?);
@@ -113,11 +113,10 @@ impl Array {
             let source = View::new(self.dtype, gap.clone(), old.clone())?;
             runtime::copy_into(&source, &destination.with_layout(gap)?)?;
         }
-        if self.storage.move_on(&old, new) { Ok(None) } else { self.copying(destination).map(Some) }
-    }
-
-    fn copying(&self, source: View) -> Result<Prepared> {
-        Prepared::storing(&Expr::input(source, None), self.shape())
+        if !self.storage.move_on(&old, new) {
+            self.overwrite_from(destination)?;
+        }
+        Ok(true)
     }
 
     /// Overwrites every element from a row-major view of the same type and size, whose buffer no other
@@ -133,13 +132,17 @@ impl Array {
         if let DType::Record(_) = self.dtype {
             return self.store_array(&Self::from_view(view));
         }
-        self.overwrite(self.copying(view)?)
+        self.overwrite_from(view)
     }
 
-    fn overwrite(&self, pass: Prepared) -> Result<()> {
+    fn overwrite_from(&self, source: View) -> Result<()> {
+        self.overwrite(&Prepared::storing(&Expr::input(source, None), self.shape())?)
+    }
+
+    fn overwrite(&self, pass: &Prepared) -> Result<()> {
         let writing = Storage::write(&self.storage, self.device())?;
         let written = View::new(self.dtype, self.layout.clone(), writing.buffer().clone())?;
         pass.store(&written)?;
-        if writing.was_left_behind() { self.overwrite(self.copying(written)?) } else { Ok(()) }
+        if writing.was_left_behind() { self.overwrite_from(written) } else { Ok(()) }
     }
 }

@@ -11,7 +11,7 @@ use super::reuse::Uses;
 use crate::device::Device;
 use crate::error::{Error, Result};
 use crate::kernels::{self, Fold, Op};
-use crate::layout::{Shape, broadcast_shapes, checked_size};
+use crate::layout::{Shape, broadcast_shapes, checked_size, is_same_shape};
 use crate::memory::Shared;
 use crate::plan::Lanes;
 use crate::spin_lock::SpinLock;
@@ -194,6 +194,14 @@ impl Expr {
         Ok(Self::new(dtype, shape, device, State::Derived { how, operands }))
     }
 
+    /// Like [`Self::apply`] at a known `shape` on the CPU, for an operation that [takes](Op::takes) its operands
+    /// as they are.
+    #[inline]
+    pub fn applied(op: Op, shape: &[usize], operands: SmallVec<[Self; 3]>) -> Self {
+        let (dtype, how) = (op.result_type(operands[0].dtype()), Derivation::Apply(op));
+        Self::new(dtype, Shape::from_slice(shape), Device::CPU, State::Derived { how, operands })
+    }
+
     pub fn map(&self, op: Op) -> Result<Self> {
         Self::apply(op, &[self])
     }
@@ -221,7 +229,7 @@ impl Expr {
 
     /// These values at `shape`, as an expression whose result, once computed, nothing else shares.
     pub fn into_own(self, shape: &[usize]) -> Result<Self> {
-        if self.shape() == shape && self.holders() == 1 && self.is_derived() {
+        if is_same_shape(self.shape(), shape) && self.holders() == 1 && self.is_derived() {
             return Ok(self);
         }
         Self::derive(Derivation::Broadcast, self.dtype(), Shape::from_slice(shape), &[&self])

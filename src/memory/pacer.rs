@@ -70,7 +70,7 @@ impl Pacer {
     }
 
     pub fn is_full_due(&self, allowance: usize) -> bool {
-        self.old() > (allowance / 8 * 3).max(LEAST_BYTES_BETWEEN)
+        self.old() > (allowance / 8 * 3).max(LEAST_BYTES_BETWEEN / 2)
     }
 
     /// Counts afresh from what is held now.
@@ -110,10 +110,10 @@ mod tests {
     #[test]
     fn slow_collections_come_seldom_but_within_the_allowance() {
         let mut pacer = Pacer::default();
-        assert_eq!(megabytes_between(&mut pacer, 256 * MEGABYTE), 5);
+        assert_eq!(megabytes_between(&mut pacer, 256 * MEGABYTE), 9);
 
         pacer.note_collection(Duration::from_secs(1));
-        assert_eq!(megabytes_between(&mut pacer, 256 * MEGABYTE), 5, "one alone may be a mishap");
+        assert_eq!(megabytes_between(&mut pacer, 256 * MEGABYTE), 9, "one alone may be a mishap");
 
         pacer.note_collection(Duration::from_millis(1));
         assert_eq!(megabytes_between(&mut pacer, 256 * MEGABYTE), 31);

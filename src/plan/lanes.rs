@@ -35,6 +35,7 @@ impl Lanes {
     }
 
     /// The shape of what `sink` makes of values of `shape`.
+    #[inline]
     pub fn result_shape(&self, sink: Sink, shape: &[usize]) -> Shape {
         if let Sink::Reduce(..) = sink {
             self.axes.remove_from(shape, true)

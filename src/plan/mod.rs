@@ -79,6 +79,7 @@ impl Plan {
     }
 
     /// Adds a term, and gives its number.
+    #[inline]
     pub fn push(&mut self, dtype: DType, action: Action) -> usize {
         self.terms.push(Term { dtype, action });
         self.terms.len() - 1

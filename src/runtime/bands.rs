@@ -69,12 +69,12 @@ struct Step<'a> {
     whole: Option<View>,
 }
 
-pub(super) fn run(schedule: Schedule, axes: usize) -> Result<Views> {
+pub(super) fn run(schedule: &mut Schedule, axes: usize) -> Result<Views> {
     let last = &schedule.last;
     let rows = Rows::of(last, axes);
     let mut banded = Vec::new();
-    for (expr, pass) in schedule.earlier {
-        if rows.suit(&pass) { banded.push((expr, pass)) } else { run_earlier(&expr, pass)? }
+    for (expr, pass) in schedule.earlier.drain(..) {
+        if rows.suit(&pass) { banded.push((expr, pass)) } else { run_earlier(&expr, &pass)? }
     }
 
     let mut steps = Vec::new();

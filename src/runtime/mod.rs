@@ -8,7 +8,7 @@ use smallvec::{SmallVec, smallvec};
 pub use deferred::{defer_reduction, finish_deferred_reductions};
 
 use crate::backends::Backend;
-use crate::backends::cpu::Cpu;
+use crate::backends::cpu::{self, Cpu};
 use crate::device::Device;
 use crate::error::Result;
 use crate::graph::{Expr, Input, Lease};
@@ -16,21 +16,24 @@ use crate::layout::Shape;
 use crate::memory::{Scratch, Shared};
 use crate::plan::{Action, Bindings, Lanes, Plan, Sink};
 use crate::schedule::{Pass, Request, Schedule};
+use crate::shortcuts;
+use crate::tuning::SHORTCUT_COPY_BYTES;
 use crate::view::View;
 
 pub type Views = SmallVec<[View; 1]>;
 
 /// The outputs in new row-major memory.
 pub fn run(request: Request) -> Result<Views> {
-    run_schedule(Schedule::new(request))
+    run_schedule(&mut Schedule::new(request))
 }
 
 #[inline]
-fn run_schedule(schedule: Schedule) -> Result<Views> {
-    match bands::row_axes(&schedule) {
-        Some(axes) => bands::run(schedule, axes),
-        None => Prepared::new(schedule)?.run(),
+fn run_schedule(schedule: &mut Schedule) -> Result<Views> {
+    if let Some(axes) = bands::row_axes(schedule) {
+        return bands::run(schedule, axes);
     }
+    run_all_earlier(schedule)?;
+    run_pass(&schedule.last)
 }
 
 /// The values at `shape` in new row-major memory, which the expression does not keep.
@@ -59,7 +62,7 @@ pub fn compute(expr: &Expr) -> Result<Input> {
 
 /// Like [`compute`], in new memory that the expression does not keep.
 pub fn compute_only(expr: &Expr) -> Result<View> {
-    Ok(run_schedule(Schedule::of(expr))?.swap_remove(0))
+    Ok(run_schedule(&mut Schedule::of(expr))?.swap_remove(0))
 }
 
 /// The elements in new row-major memory.
@@ -74,6 +77,10 @@ pub fn copy_into(source: &View, destination: &View) -> Result<()> {
 }
 
 fn launch_copy(source: &View, destination: &View, are_outputs_new: bool) -> Result<()> {
+    let bytes = source.layout().size() * source.dtype().size();
+    if (1..=SHORTCUT_COPY_BYTES).contains(&bytes) && source.device().is_cpu() && shortcuts::are_enabled() {
+        return cpu::copy_all(source, destination);
+    }
     let shape = Shape::from_slice(source.layout().shape());
     let (inputs, outputs) = (smallvec![source.clone()], smallvec![destination.clone()]);
     let (lanes, parameters) = Default::default();
@@ -99,30 +106,19 @@ pub struct Prepared(Pass);
 
 impl Prepared {
     #[inline]
-    fn new(schedule: Schedule) -> Result<Self> {
-        schedule.earlier.into_iter().try_for_each(|(expr, pass)| run_earlier(&expr, pass))?;
+    pub fn storing(expr: &Expr, shape: &[usize]) -> Result<Self> {
+        let mut schedule = Schedule::new(Request { shape, lanes: None, outputs: &[(expr, Sink::Store)] });
+        run_all_earlier(&mut schedule)?;
         Ok(Self(schedule.last))
     }
 
-    pub fn storing(expr: &Expr, shape: &[usize]) -> Result<Self> {
-        Self::new(Schedule::new(Request { shape, lanes: None, outputs: &[(expr, Sink::Store)] }))
-    }
-
     /// The values in new row-major memory.
-    pub fn into_view(self) -> Result<View> {
-        Ok(self.run()?.swap_remove(0))
-    }
-
-    #[inline]
-    fn run(&self) -> Result<Views> {
-        let mut leases = Leases::new();
-        let mut bindings = bind(&self.0, allocate_outputs(&self.0)?, true, |input| read(input, &mut leases));
-        launch(&self.0.plan, &mut bindings)?;
-        Ok(bindings.outputs)
+    pub fn evaluate(&self) -> Result<View> {
+        Ok(run_pass(&self.0)?.swap_remove(0))
     }
 
     /// Stores into a view of the pass's type and shape, as if all inputs had been copied first.
-    pub fn store(self, destination: &View) -> Result<()> {
+    pub fn store(&self, destination: &View) -> Result<()> {
         let (plan, mut leases) = (&self.0.plan, Leases::new());
         let mut bindings =
             bind(&self.0, smallvec![destination.clone()], false, |input| read(input, &mut leases));
@@ -140,11 +136,24 @@ impl Prepared {
     }
 }
 
-fn run_earlier(expr: &Expr, pass: Pass) -> Result<()> {
+/// Each lets go of its inputs once it has run.
+#[inline]
+fn run_all_earlier(schedule: &mut Schedule) -> Result<()> {
+    schedule.earlier.drain(..).try_for_each(|(expr, pass)| run_earlier(&expr, &pass))
+}
+
+fn run_earlier(expr: &Expr, pass: &Pass) -> Result<()> {
     if expr.is_derived() {
-        expr.resolve(Prepared(pass).into_view()?);
+        expr.resolve(run_pass(pass)?.swap_remove(0));
     }
     Ok(())
+}
+
+fn run_pass(pass: &Pass) -> Result<Views> {
+    let mut leases = Leases::new();
+    let mut bindings = bind(pass, allocate_outputs(pass)?, true, |input| read(input, &mut leases));
+    launch(&pass.plan, &mut bindings)?;
+    Ok(bindings.outputs)
 }
 
 #[inline]
@@ -172,7 +181,7 @@ fn read(input: &Expr, leases: &mut Leases) -> View {
     view
 }
 
-#[inline]
+#[inline(always)]
 fn bind(
     pass: &Pass,
     outputs: Views,

@@ -29,6 +29,7 @@ pub struct Schedule {
 }
 
 impl Schedule {
+    #[inline]
     pub fn new(request: Request) -> Self {
         let mut scheduler = Scheduler::default();
         let last = scheduler.pass(request, None);
@@ -36,10 +37,12 @@ impl Schedule {
     }
 
     /// For the values of `expr` itself, at its own shape.
+    #[inline]
     pub fn of(expr: &Expr) -> Self {
         Self::keeping(expr, &[])
     }
 
+    #[inline]
     fn keeping(expr: &Expr, also_kept: &[Expr]) -> Self {
         let mut scheduler = Scheduler { earlier: Vec::new(), also_kept };
         let last = scheduler.own_pass(expr);
@@ -69,13 +72,16 @@ impl Scheduler<'_> {
     }
 
     /// The `owner` is the expression that the pass exists to compute, if any.
+    #[inline(always)]
     fn pass(&mut self, request: Request, owner: Option<&Expr>) -> Pass {
-        let mut builder = PassBuilder::new(request);
+        let mut pass = Pass::new(request);
+        let mut builder = PassBuilder::new(&mut pass);
         for &(values, sink) in request.outputs {
             let operand = self.add(&mut builder, values, owner.is_some());
             builder.output(operand, sink);
         }
-        builder.finish()
+        drop(builder);
+        pass
     }
 
     fn add(&mut self, builder: &mut PassBuilder, expr: &Expr, is_owner: bool) -> Operand {

@@ -22,6 +22,21 @@ pub struct Pass {
 }
 
 impl Pass {
+    /// With an empty plan.
+    #[inline(always)]
+    pub(super) fn new(request: Request) -> Self {
+        let lanes = request.lanes.cloned().unwrap_or_default();
+        let (shape, device) = (Shape::from_slice(request.shape), request.outputs[0].0.device());
+        Self {
+            plan: Plan::default(),
+            shape,
+            lanes,
+            device,
+            inputs: SmallVec::new(),
+            parameters: SmallVec::new(),
+        }
+    }
+
     pub fn size(&self) -> usize {
         self.shape.iter().product()
     }
@@ -35,17 +50,14 @@ pub(super) enum Operand {
 }
 
 /// Each input and operation stands once in the plan.
-pub(super) struct PassBuilder {
-    pass: Pass,
+pub(super) struct PassBuilder<'a> {
+    pass: &'a mut Pass,
     added: SmallVec<[(ExprId, Operand); 4]>,
 }
 
-impl PassBuilder {
-    pub fn new(request: Request) -> Self {
-        let (shape, lanes) = (Shape::from_slice(request.shape), request.lanes.cloned().unwrap_or_default());
-        let (plan, inputs, parameters) = Default::default();
-        let device = request.outputs[0].0.device();
-        Self { pass: Pass { plan, shape, lanes, device, inputs, parameters }, added: SmallVec::new() }
+impl<'a> PassBuilder<'a> {
+    pub fn new(pass: &'a mut Pass) -> Self {
+        Self { pass, added: SmallVec::new() }
     }
 
     pub fn size(&self) -> usize {
@@ -68,7 +80,7 @@ impl PassBuilder {
     }
 
     pub fn input(&mut self, expr: &Expr) -> Operand {
-        let Pass { plan, inputs, .. } = &mut self.pass;
+        let Pass { plan, inputs, .. } = &mut *self.pass;
         let slot = inputs.iter().position(|known| known.is_same_input(expr));
         let same =
             slot.and_then(|slot| plan.terms.iter().position(|term| term.action == Action::Input(slot)));
@@ -92,7 +104,8 @@ impl PassBuilder {
             _ => false,
         });
         Operand::Term(equal.unwrap_or_else(|| {
-            let terms = operands.iter().map(|&operand| self.term_of(operand)).collect();
+            let mut terms = SmallVec::new();
+            operands.iter().for_each(|&operand| terms.push(self.term_of(operand)));
             self.pass.plan.push(dtype, Action::Apply(op, terms))
         }))
     }
@@ -100,10 +113,6 @@ impl PassBuilder {
     pub fn output(&mut self, operand: Operand, sink: Sink) {
         let term = self.term_of(operand);
         self.pass.plan.outputs.push(Output { term, sink });
-    }
-
-    pub fn finish(self) -> Pass {
-        self.pass
     }
 
     fn operand_of(&self, term: usize) -> Operand {

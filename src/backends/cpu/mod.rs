@@ -8,6 +8,7 @@ mod partition;
 mod program;
 mod reduce;
 mod register;
+mod run;
 mod scan;
 mod span;
 mod stage;
@@ -20,7 +21,7 @@ pub use bands::{Bands, runs_in_bands};
 pub use partition::single_fold_shape;
 pub use reduce::{reduce_block, sum_block_of_products};
 pub use register::Register;
-pub use transfer::{gather_all, scatter_all};
+pub use transfer::{copy_all, gather_all, scatter_all};
 
 use std::sync::Arc;
 
@@ -49,7 +50,14 @@ pub struct Cpu;
 impl Backend for Cpu {
     fn run(&self, plan: &Plan, bindings: &Bindings) -> Result<()> {
         assert!(bindings.suit(plan));
-        run_part(&compiled(plan)?, bindings, Part::whole(&bindings.shape))
+        let outputs = compiled(plan)?;
+        if let [only] = &outputs[..]
+            && !only.reads_positions
+            && run::try_as_one_run(only, bindings, &bindings.outputs[0])?
+        {
+            return Ok(());
+        }
+        run_part(&outputs, bindings, Part::whole(&bindings.shape))
     }
 }
 

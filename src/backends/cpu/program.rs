@@ -9,6 +9,7 @@ use crate::memory::Lookahead;
 use crate::plan::{Bindings, Plan};
 use crate::tuning::MOST_CACHED_BYTES;
 use crate::types::DType;
+use crate::view::View;
 
 pub(super) struct Program<'a> {
     pub plan: &'a Plan,
@@ -28,26 +29,40 @@ pub(super) struct Program<'a> {
 }
 
 impl<'a> Program<'a> {
-    /// It walks the axes in `order`.
     #[inline(always)]
-    pub fn new(compiled: &'a Compiled, bindings: &'a Bindings, part: Part, order: &[usize]) -> Self {
-        // Scattered reads wait for memory, which a second thread hides well.
-        let scattered =
-            bindings.inputs.iter().filter(|view| !view.layout().is_contiguous(view.dtype().size()));
-        let mut program = Self {
+    pub fn new(compiled: &'a Compiled, bindings: &'a Bindings) -> Self {
+        Self {
             plan: &compiled.plan,
             steps: &compiled.steps,
             stages: &compiled.stages,
             dtype: compiled.dtype(),
             widest: compiled.widest,
-            cost: (compiled.cost + 3 * scattered.count()).max(1),
+            cost: compiled.cost,
             bindings,
             inputs: SmallVec::new(),
             is_in_place: false,
             lookahead: Lookahead::Straight,
-        };
-        bindings.inputs.iter().for_each(|input| program.inputs.push(part.walk(input, order)));
+        }
+    }
+
+    #[inline(always)]
+    pub fn storing(compiled: &'a Compiled, bindings: &'a Bindings, destination: &View) -> Self {
+        let mut program = Self::new(compiled, bindings);
+        program.is_in_place =
+            !bindings.are_outputs_new && bindings.inputs.iter().any(|input| input.is_same(destination));
         program
+    }
+
+    /// Lays the inputs over the axes in `order`, as tiles need them.
+    pub fn walk(&mut self, part: Part, order: &[usize]) {
+        for input in &self.bindings.inputs {
+            self.inputs.push(part.walk(input, order));
+            // Scattered reads wait for memory, which a second thread hides well.
+            if !input.layout().is_contiguous(input.dtype().size()) {
+                self.cost += 3;
+            }
+        }
+        self.cost = self.cost.max(1);
     }
 
     #[inline]

@@ -29,7 +29,8 @@ pub(super) fn reduce(
 ) -> Result<()> {
     let start = start_of(fold, compiled.dtype())?;
     let partition = Partition::new(part.shape(), &bindings.lanes, compiled.dtype().size());
-    let mut program = Program::new(compiled, bindings, part, &partition.order);
+    let mut program = Program::new(compiled, bindings);
+    program.walk(part, &partition.order);
     if partition.is_in_order() {
         program.expect_tiles_in_order();
     }
@@ -77,7 +78,7 @@ pub fn sum_block_of_products(
 }
 
 #[inline]
-fn start_of(fold: Fold, dtype: DType) -> Result<Start> {
+pub(super) fn start_of(fold: Fold, dtype: DType) -> Result<Start> {
     fold.for_type(dtype).ok_or_else(|| Error::Unsupported { operation: format!("{fold:?}"), dtype }.into())
 }
 

@@ -21,7 +21,8 @@ pub(super) fn scan(
     let scanner =
         scan.for_type(dtype).ok_or_else(|| Error::Unsupported { operation: format!("{scan:?}"), dtype })?;
     let partition = Partition::new(part.shape(), &bindings.lanes, dtype.size());
-    let program = Program::new(compiled, bindings, part, &partition.order);
+    let mut program = Program::new(compiled, bindings);
+    program.walk(part, &partition.order);
     let target = Target::new(part.walk(result, &partition.order))?;
     let work = part.work(program.cost + 2);
     let job = Job { program, target, partition: &partition, scanner, work };

@@ -18,9 +18,8 @@ use crate::{kernels, threads};
 pub(super) fn store(compiled: &Compiled, bindings: &Bindings, part: Part, destination: &View) -> Result<()> {
     let mut order = destination.layout().memory_order();
     order.retain(|axis| part.shape()[*axis] > 1);
-    let mut program = Program::new(compiled, bindings, part, &order);
-    program.is_in_place =
-        !bindings.are_outputs_new && bindings.inputs.iter().any(|input| input.is_same(destination));
+    let mut program = Program::storing(compiled, bindings, destination);
+    program.walk(part, &order);
     let mut written = part.walk(destination, &order);
     merge_axes(&mut written, &mut program.inputs);
     let target = Target::new(written)?;

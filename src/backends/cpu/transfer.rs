@@ -218,20 +218,47 @@ impl<'a> Target<'a> {
 
 /// Copies the elements of a view, broadcast to a shape that is not empty, to `out` in row-major order.
 pub fn gather_all(view: &View, shape: &[usize], out: &mut [u8]) {
-    Region::of(&in_row_major_order(view, shape), &Tile::whole(shape)).gather(out);
+    match view.bytes().filter(|values| values.len() == out.len()) {
+        Some(values) => out.copy_from_slice(values),
+        None => Region::of(&in_row_major_order(view, shape), &Tile::whole(shape)).gather(out),
+    }
 }
 
 /// Overwrites all the elements of a view that is not empty, with as many `values` or with a single one.
 pub fn scatter_all(values: &[u8], view: View) -> Result<()> {
+    write_whole(&view, |out| {
+        if values.len() == out.len() { out.copy_from_slice(values) } else { kernels::fill(values, out) }
+    })
+}
+
+/// For views of one type and shape that are not empty, in different buffers.
+pub fn copy_all(source: &View, destination: &View) -> Result<()> {
+    write_whole(destination, |out| gather_all(source, source.layout().shape(), out))
+}
+
+/// Lets `produce` fill in all the elements of a view that is not empty, and that the operation does not read.
+#[inline]
+pub(super) fn write_whole(view: &View, produce: impl FnOnce(&mut [u8])) -> Result<()> {
+    if view.layout().contiguous_bytes(view.dtype().size()).is_some() {
+        // SAFETY: nothing reads them.
+        produce(unsafe { whole_span(view)?.bytes_mut() });
+        return Ok(());
+    }
     let shape = view.layout().shape();
-    Target::new(in_row_major_order(&view, shape))?.write(
-        &Tile::whole(shape),
-        &mut Register::default(),
-        |out, _| {
-            if values.len() == out.len() { out.copy_from_slice(values) } else { kernels::fill(values, out) }
-        },
-    );
+    let target = Target::new(in_row_major_order(view, shape))?;
+    target.write(&Tile::whole(shape), &mut Register::default(), |out, _| produce(out));
     Ok(())
+}
+
+/// The place of the elements of a contiguous view.
+#[inline]
+pub(super) fn whole_span(view: &View) -> Result<Span<'_>> {
+    if !view.buffer().is_writable() {
+        return Err(Error::ReadOnly.into());
+    }
+    let bytes = view.layout().contiguous_bytes(view.dtype().size()).expect("the view is contiguous");
+    // SAFETY: these are the view's own bytes, in a writable buffer that it keeps alive.
+    Ok(unsafe { Span::new(view.buffer().start().wrapping_add(bytes.start), bytes.len()) })
 }
 
 fn in_row_major_order<'a>(view: &'a View, shape: &[usize]) -> Walked<'a> {
@@ -359,6 +386,11 @@ unsafe fn scatter<T: Word>(values: &[T], base: *mut u8, steps: &[Step]) {
                     row.iter()
                         .zip(0..)
                         .for_each(|(&value, column)| at(start + column * stride).write_unaligned(value));
+                }
+            }
+            [outer, Step::Stride { len, stride }] if stride == size_of::<T>() as isize => {
+                for (index, row) in values.chunks_exact(len).enumerate() {
+                    at(outer.offset(index)).cast::<u8>().copy_from(row.as_ptr().cast(), size_of_val(row));
                 }
             }
             [outer, ref inner @ ..] => {

@@ -112,10 +112,17 @@ impl<'a> Part<'a> {
                 _ => step.part(0, shape[axis]),
             }
         };
-        let start = layout.offset() + (added..shape.len()).map(|axis| step_along(axis).0).sum::<isize>();
-        let mut walked =
-            Walked { buffer: view.buffer(), item: view.dtype().size(), start, steps: SmallVec::new() };
-        order.iter().for_each(|&axis| walked.steps.push(step_along(axis).1));
+        let (buffer, item) = (view.buffer(), view.dtype().size());
+        let mut walked = Walked { buffer, item, start: layout.offset(), steps: SmallVec::new() };
+        for &axis in order {
+            let (shift, step) = step_along(axis);
+            walked.start += shift;
+            walked.steps.push(step);
+        }
+        if order.len() < shape.len() {
+            let left_out = (0..shape.len()).filter(|axis| !order.contains(axis));
+            walked.start += left_out.map(|axis| step_along(axis).0).sum::<isize>();
+        }
         let size: usize = walked.steps.iter().map(|step| step.len()).product();
         assert!(size == self.size(), "an axis is left out");
         walked

@@ -59,11 +59,13 @@ impl Bin {
     }
 
     #[inline]
-    fn take(&self) -> Option<*mut u8> {
+    fn take(&self, size: usize) -> Option<*mut u8> {
         let block = Some(self.first.get()).filter(|block| !block.is_null())?;
         // SAFETY: `keep` wrote the link, and nothing else has the block.
         self.first.set(unsafe { block.cast::<*mut u8>().read() });
         self.count.set(self.count.get() - 1);
+        // The collector freed it long ago, and its link will be needed soon.
+        prefetch(self.first.get(), size);
         Some(block)
     }
 
@@ -140,7 +142,7 @@ impl Bins {
 impl Drop for Bins {
     fn drop(&mut self) {
         for (class, bin) in self.0.iter().enumerate() {
-            while let Some(block) = bin.take() {
+            while let Some(block) = bin.take(0) {
                 // SAFETY: the system allocated it with this layout.
                 unsafe { System.dealloc(block, layout_of(class)) };
             }
@@ -182,7 +184,7 @@ unsafe impl GlobalAlloc for Recycler {
         // SAFETY: no class has a size of zero.
         let new_block = || unsafe { System.alloc(layout_of(class)) };
         let recycle = |Bins(bins): &Bins| {
-            let block = bins[class].take().unwrap_or_else(new_block);
+            let block = bins[class].take(layout.size()).unwrap_or_else(new_block);
             (block, bins[class].follow(block))
         };
         let (block, earlier) = Bins::with_own(recycle).unwrap_or_else(|| (new_block(), null()));

@@ -85,9 +85,13 @@ pub fn free(call: &Call) -> Result<Value> {
 }
 
 pub fn compute(call: &Call) -> Result<Value> {
-    let array = call.this()?.array();
+    let this = call.this()?;
+    if this.is_at_hand() {
+        return Ok(call.receiver);
+    }
+    let array = this.array();
     if array.storage().is_allocated() {
-        array.view_at_home()?;
+        array.compute()?;
     }
     if !array.device().is_cpu() {
         array.device().gpu()?.synchronize()?;

@@ -32,7 +32,7 @@ pub fn unary(call: &Call, op: Op) -> Result<Value> {
     }
 }
 
-/// The result, if it is small and there is nothing to convert, check or overwrite.
+/// The result, if it is small or pending, and there is nothing to convert, check or overwrite.
 #[inline]
 pub fn map_plainly(op: Op, this: &NArray) -> Result<Option<Draft>> {
     if !this.is_plain() {

@@ -101,8 +101,8 @@ impl<'p, 'a> Evaluator<'p, 'a> {
             streams: SmallVec::new(),
             links: SmallVec::new(),
             uncached: SmallVec::new(),
-            registers: terms.iter().map(|_| Register::default()).collect(),
-            gathered: program.inputs.iter().map(|_| None).collect(),
+            registers: SmallVec::new(),
+            gathered: SmallVec::new(),
         }
     }
 
@@ -167,7 +167,7 @@ impl<'p, 'a> Evaluator<'p, 'a> {
 
     /// Writes the result for the `size` elements whose inputs have been found.
     #[inline(never)]
-    fn write_run(&mut self, size: usize, out: Span, place: Place) {
+    pub fn write_run(&mut self, size: usize, out: Span, place: Place) {
         let (item, is_streamed) = (self.program.dtype.size(), place == Place::Streamed);
         assert_eq!(out.len(), size * item);
         // A lone stage that writes straight to `out` has no intermediate result to keep in cache.
@@ -248,7 +248,12 @@ impl<'p, 'a> Evaluator<'p, 'a> {
             return sink.take(self.values(tile, spare));
         }
         self.find_inputs(tile);
-        let (size, terms, item) = (tile.size(), self.values.len(), self.program.dtype.size());
+        self.feed_run(tile.size(), spare, sink);
+    }
+
+    /// Like [`Self::feed`], for the `size` elements whose inputs have been found.
+    pub fn feed_run(&mut self, size: usize, spare: &mut Register, sink: &mut dyn Sink) {
+        let (terms, item) = (self.values.len(), self.program.dtype.size());
         for first in (self.sum_into(sink, size)..size).step_by(self.strip) {
             let len = self.strip.min(size - first);
             self.enter_strip(first, len);
@@ -278,6 +283,27 @@ impl<'p, 'a> Evaluator<'p, 'a> {
         len
     }
 
+    /// Finds inputs that are each contiguous, and are to be taken whole.
+    pub fn take_whole_inputs(&mut self) {
+        let Program { plan, bindings, .. } = self.program;
+        for (number, term) in plan.terms.iter().enumerate() {
+            let item = term.dtype.size();
+            let bytes: *const [u8] = match term.action {
+                Action::Parameter(slot) => bindings.parameters[slot].bytes(),
+                Action::Input(slot) => {
+                    let view = &bindings.inputs[slot];
+                    let range = view.layout().contiguous_bytes(item).expect("the input is contiguous");
+                    std::ptr::slice_from_raw_parts(
+                        view.buffer().start().wrapping_add(range.start),
+                        range.len(),
+                    )
+                }
+                Action::Apply(..) | Action::Position => continue,
+            };
+            self.set_input(number, bytes, item, false);
+        }
+    }
+
     fn find_inputs(&mut self, tile: &Tile) {
         let Program { plan, bindings, inputs, steps, .. } = self.program;
         self.streams.clear();
@@ -290,23 +316,38 @@ impl<'p, 'a> Evaluator<'p, 'a> {
                 Action::Parameter(slot) => bindings.parameters[*slot].bytes(),
                 Action::Input(input) => {
                     let (region, len) = (Region::of(&inputs[*input], tile), tile.size() * item);
-                    let register = &mut self.registers[steps[number].register];
                     match region.in_place() {
                         Some(bytes) => {
                             is_uncached = self.program.is_uncached(*input);
                             bytes
                         }
-                        None if self.gathered[*input].as_ref() == Some(&region) => register.bytes(len),
-                        None => {
-                            region.gather(register.bytes_mut(len));
-                            self.gathered[*input] = Some(region);
-                            register.bytes(len)
-                        }
+                        None => self.gather(*input, region, steps[number].register, len),
                     }
                 }
             };
             self.set_input(number, bytes, item, is_uncached);
         }
+    }
+
+    /// The `len` bytes of an input in its register, which may have them already.
+    fn gather(&mut self, slot: usize, region: Region<'a>, register: usize, len: usize) -> *const [u8] {
+        if slot >= self.gathered.len() {
+            self.gathered.resize_with(slot + 1, || None);
+        }
+        if self.gathered[slot].as_ref() != Some(&region) {
+            region.gather(self.register(register).bytes_mut(len));
+            self.gathered[slot] = Some(region);
+        }
+        self.register(register).bytes(len)
+    }
+
+    /// A plan that is one chain needs none.
+    #[inline]
+    fn register(&mut self, number: usize) -> &mut Register {
+        if number >= self.registers.len() {
+            self.registers.resize_with(self.values.len(), Register::default);
+        }
+        &mut self.registers[number]
     }
 
     #[inline]

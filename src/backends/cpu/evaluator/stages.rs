@@ -70,7 +70,7 @@ impl Evaluator<'_, '_> {
     fn claim_register(&mut self, term: usize, len: usize) -> *mut [u8] {
         let item = self.program.plan.terms[term].dtype.size();
         let bytes =
-            std::ptr::from_mut(self.registers[self.program.steps[term].register].bytes_mut(len * item));
+            std::ptr::from_mut(self.register(self.program.steps[term].register).bytes_mut(len * item));
         self.values[term] = Values { start: bytes.cast(), len: len * item, is_single: len == 1 };
         bytes
     }

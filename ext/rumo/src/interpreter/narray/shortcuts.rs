@@ -14,6 +14,11 @@ use super::NArray;
 
 impl NArray {
     #[inline(always)]
+    pub fn is_at_hand(&self) -> bool {
+        self.wrapper().array.is_at_hand()
+    }
+
+    #[inline(always)]
     pub fn map_contiguous(&self, op: Op) -> Result<Option<Array>> {
         elementwise::map_contiguous(op, &self.wrapper().array)
     }
