@@ -4,7 +4,7 @@ require "erb"
 require_relative "table"
 
 module Bench
-  # The text of benchmark.svg: each job's speed beside the first rival's, on a logarithmic axis, a band for each group.
+  # A suite's chart in SVG: each job's speed beside the first rival's, on a logarithmic axis, a band for each group.
   class Chart
     WIDTH = 800
     LEFT = 130

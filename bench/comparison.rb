@@ -7,17 +7,15 @@ require_relative "library"
 module Bench
   # The measurements of one group of jobs, in Rumo and in its rivals.
   class Comparison
-    attr_reader :group, :rumo, :rivals
+    attr_reader :group, :rumo, :rivals, :one_thread
 
-    def initialize(group, rivals, inputs)
+    def initialize(group, rivals, inputs, timing)
       @group = group
       @rumo = Library.rumo
-      @rivals = group.against_itself? ? [Library.rumo("Fusion off", fusion: false)] : rivals
-      # Peak memory belongs to a process, so where it is reported each job gets its own.
-      batches = group.against_itself? ? group.jobs.each_slice(1) : [group.jobs]
-      @measurements = libraries.to_h do |library|
-        [library, batches.map { |jobs| library.measure(jobs, inputs) }.reduce(:merge)]
-      end
+      # Between calls that are far apart, waiting threads could cost more than the work.
+      @one_thread = Library.rumo("One thread", "RUMO_THREADS" => "1") if group.pauses?
+      @rivals = group.against_itself? ? [Library.rumo("Fusion off", "RUMO_FUSION" => "0")] : [*rivals, *one_thread]
+      @measurements = libraries.to_h { |library| [library, measure(library, inputs, timing)] }
     end
 
     def libraries = [rumo, *rivals]
@@ -29,6 +27,12 @@ module Bench
     def speed_up(job, baseline, library = rumo)
       theirs, ours = [baseline, library].map { |one| measurement(job, one)&.seconds }
       theirs / ours if theirs && ours
+    end
+
+    # How many times the CPU time of one thread Rumo takes.
+    def cpu_ratio(job)
+      ours, alone = [rumo, one_thread].map { |one| measurement(job, one).cpu_seconds }
+      ours / alone if ours && alone
     end
 
     def speed_ups(baseline, library = rumo) = group.jobs.filter_map { |job| speed_up(job, baseline, library) }
@@ -50,6 +54,14 @@ module Bench
         fault = differs?(job, library) ? "the result differs from Rumo's" : measurement(job, library)&.error
         "#{job.title} (#{library.name}): #{fault}" if fault
       end
+    end
+
+    private
+
+    def measure(library, inputs, timing)
+      # Peak memory belongs to a process, so where it is reported each job gets its own.
+      batches = group.against_itself? ? group.jobs.each_slice(1) : [group.jobs]
+      batches.map { |jobs| library.measure(jobs, inputs, **timing.to_h, **group.surroundings) }.reduce(:merge)
     end
   end
 end

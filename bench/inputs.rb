@@ -26,7 +26,14 @@ module Bench
       "vectors" => [:SFloat, [10_000, 96], -1..1], "weights" => [:SFloat, [96, 200], -1..1],
       "tokens" => [:Int64, [64, 500], 0..10_000],
       "readings" => [:DFloat, [40_000, 12], -100..100], "counts" => [:Int32, [40_000, 12], 0..1000],
-      **SIZES.to_h { |size| ["n#{size}", [:DFloat, [size], -1..1]] }
+      **SIZES.to_h { |size| ["n#{size}", [:DFloat, [size], -1..1]] },
+      "week" => [:DFloat, [500], -10..30], "bids" => [:DFloat, [5000], 1..2], "asks" => [:DFloat, [5000], 1..2],
+      "sound" => [:SFloat, [20_000], -1..1], "spectrum" => [:DComplex, [2048], -1..1],
+      "stamps" => [:Int64, [2000], 1_600_000_000..1_700_000_000],
+      "sheet" => [:DFloat, [200, 24], -1..1], "prices" => [:DFloat, [24], 1..2], "outcomes" => [:DFloat, [200], 0..1],
+      "logits" => [:SFloat, [100, 40], -4..4], "lexicon" => [:SFloat, [1000, 48], -1..1],
+      "phrase" => [:Int64, [64], 0..1000], "cells" => [:UInt8, [128, 128], 0..2],
+      "roads" => [:DFloat, [120, 120], 1..100]
     }.freeze
 
     attr_reader :folder

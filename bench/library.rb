@@ -7,15 +7,13 @@ require_relative "measurement"
 module Bench
   # Something that runs jobs, in a process of its own. A worker reads its orders as JSON and answers a line a job.
   class Library
-    # Each job is warmed up, and then timed in rounds of at least this many seconds, or until patience runs out.
-    TIMING = { round: 0.07, rounds: 3, patience: 0.6 }.freeze
     # How many elements of a result are compared one by one.
     PROBES = 500
 
     attr_reader :name
 
-    def self.rumo(name = "Rumo", fusion: true)
-      new(name, :ruby, [{ "RUMO_FUSION" => fusion ? "1" : "0" }, *ruby_worker("Rumo", File.join(__dir__, "../lib"))])
+    def self.rumo(name = "Rumo", settings = {})
+      new(name, :ruby, [{ "RUMO_FUSION" => "1", **settings }, *ruby_worker("Rumo", File.join(__dir__, "../lib"))])
     end
 
     # Numo is not in the bundle, so its process runs outside it.
@@ -44,18 +42,19 @@ module Bench
 
     # Nil if the library is not installed.
     def version
-      @version ||= ask({ jobs: [] }).first.dig(0, "version")
+      @version ||= ask({ jobs: [], live_objects: 0 }).first.dig(0, "version")
     rescue Errno::ENOENT
       nil
     end
 
     def numo? = name == "Numo"
 
-    # A Measurement for each of the jobs that this library has code for.
-    def measure(jobs, inputs)
+    # A Measurement for each of the jobs that this library has code for. The `conditions` are a suite's timing and a
+    # group's surroundings.
+    def measure(jobs, inputs, **conditions)
       jobs = jobs.select { |job| job[@language] && (job.numo || !numo?) }
       orders = jobs.map { |job| { code: job[@language], inputs: inputs.used_by(job[@language]) } }
-      (_greeting, *answers), complaints = ask({ jobs: orders, folder: inputs.folder, probes: PROBES, **TIMING })
+      (_greeting, *answers), complaints = ask({ jobs: orders, folder: inputs.folder, probes: PROBES, **conditions })
       jobs.zip(answers).to_h do |job, answer|
         [job, Measurement.new(answer || { "error" => "the process ended: #{complaints.lines.first}" })]
       end

@@ -1,15 +1,17 @@
 # frozen_string_literal: true
 
 module Bench
-  # A worker's answer for one job: the time of a call, and a digest of each array in the result.
+  # A worker's answer for one job: the time of a call on the clock and in the processor,
+  # and a digest of each array in the result.
   class Measurement
     # How far two results may differ, as a share of the largest value, by the bytes of a float. Integers are exact.
     TOLERANCES = { 0 => 0.0, 2 => 1e-2, 4 => 1e-3, 8 => 1e-9 }.freeze
 
-    attr_reader :seconds, :peak_bytes, :digests, :error
+    attr_reader :seconds, :cpu_seconds, :peak_bytes, :digests, :error
 
     def initialize(answer)
-      @seconds, @peak_bytes, @digests, @error = answer.values_at("seconds", "peak_bytes", "digests", "error")
+      @seconds, @cpu_seconds, @peak_bytes, @digests, @error =
+        answer.values_at("seconds", "cpu_seconds", "peak_bytes", "digests", "error")
     end
 
     def agrees_with?(other)

@@ -2,35 +2,34 @@
 
 # Rumo's benchmark: `rake bench`. README.md, in this folder, has the options and says how to add a job.
 
-require "fileutils"
 require "tmpdir"
-require_relative "chart"
 require_relative "comparison"
 require_relative "page"
+require_relative "suite"
 
 only = Regexp.new(ENV.fetch("ONLY", ""))
 wanted = ENV.fetch("GROUP", "").split(",")
-groups = Bench::Group.all.filter_map { |group| group.matching(only) if wanted.empty? || wanted.include?(group.name) }
-abort "No job matches. The groups are #{Bench::Group::NAMES.join(", ")}." if groups.empty?
+chosen = Bench::Suite::ALL.to_h { |suite| [suite, suite.select(wanted, only)] }.reject { |_, groups| groups.empty? }
+if chosen.empty?
+  choices = Bench::Suite::ALL.map { |suite| "#{suite.name} (#{suite.group_names.join(", ")})" }
+  abort "No job matches. The groups are #{choices.join(" and ")}."
+end
 
 rivals, absent = [Bench::Library.numpy, Bench::Library.numo].partition(&:version)
 absent.each { |library| warn "#{library.name} is not installed, and is left out." }
 
-comparisons = Dir.mktmpdir("rumo-bench") do |folder|
-  inputs = Bench::Inputs.new(folder)
-  groups.map do |group|
-    Bench::Comparison.new(group, rivals, inputs).tap { |comparison| puts Bench::Table.new(comparison), "" }
+faults = chosen.flat_map do |suite, groups|
+  comparisons = Dir.mktmpdir("rumo-bench") do |folder|
+    inputs = Bench::Inputs.new(folder)
+    groups.map do |group|
+      Bench::Comparison.new(group, rivals, inputs, suite.timing).tap { |one| puts Bench::Table.new(one), "" }
+    end
   end
+
+  # Only a whole run of a suite may replace its published figures.
+  is_whole = suite.among?(wanted) && only.source.empty?
+  folder = File.expand_path(is_whole ? "../docs" : "../tmp/benchmark", __dir__)
+  puts "Wrote #{Bench::Page.new(suite, comparisons, rivals).write(folder)}"
+  comparisons.flat_map(&:faults)
 end
-
-# Only a whole run may replace the published figures.
-is_whole = wanted.empty? && only.source.empty?
-folder = File.expand_path(is_whole ? "../docs" : "../tmp/benchmark", __dir__)
-FileUtils.mkdir_p(folder)
-chart = Bench::Chart.new(comparisons, rivals)
-File.write(File.join(folder, "benchmark.svg"), chart) unless chart.empty?
-File.write(File.join(folder, "benchmark.md"), Bench::Page.new(comparisons, rivals, chart))
-puts "Wrote #{File.join(folder, "benchmark.md")}"
-
-faults = comparisons.flat_map(&:faults)
 abort faults.join("\n") if faults.any?

@@ -6,6 +6,9 @@ module Bench
     UNITS = { "s" => 1.0, "ms" => 1e-3, "µs" => 1e-6, "ns" => 1e-9 }.freeze
     NOTHING = "–"
 
+    # A heading, what gives the cell of a job, and the cell of the last row.
+    Column = Struct.new(:heading, :cell, :summary)
+
     def self.ratio(ratio) = if ratio
                               format(ratio < 10 ? "%.2f×" : "%.1f×", ratio)
                             else
@@ -18,33 +21,46 @@ module Bench
     end
 
     def to_s
-      rows = [header, *@group.jobs.map { |job| row(job) }, footer]
-      widths = rows.transpose.map { |column| column.map(&:size).max }
+      texts = columns.map { |column| cells_of(column) }
+      widths = texts.map { |cells| cells.map(&:size).max }
       rule = widths.each_with_index.map { |width, index| ("-" * (width - 1)) + (index.zero? ? "-" : ":") }
-      lines = rows.insert(1, rule).map { |cells| line(cells, widths) }
-      ["## #{@group.name.capitalize}", "", @group.description, "", *lines].join("\n")
+      lines = texts.transpose.insert(1, rule).map { |cells| line(cells, widths) }
+      ["## #{@group.title}", "", @group.description, "", *lines].join("\n")
     end
 
     private
 
     def libraries = @comparison.libraries
 
-    def weighed = @group.against_itself? ? libraries : []
-
-    def header
-      ["Job", *libraries.map(&:name), *@comparison.rivals.map { |rival| "#{rival.name} ÷ Rumo" },
-       *weighed.map { |library| "Peak, #{library.name}" }]
+    def columns
+      [Column.new("Job", :title, "Geometric mean"), *times, *speed_ups, *cpu_times,
+       *(cpu_ratios if @comparison.one_thread), *(peaks if @group.against_itself?)]
     end
 
-    def row(job)
-      [job.title, *libraries.map { |library| time(job, library) },
-       *@comparison.rivals.map { |rival| Table.ratio(@comparison.speed_up(job, rival)) },
-       *weighed.map { |library| megabytes(@comparison.measurement(job, library).peak_bytes) }]
+    def cells_of(column) = [column.heading, *@group.jobs.map(&column.cell), column.summary.to_s]
+
+    def times = libraries.map { |library| Column.new(library.name, ->(job) { time(job, library) }) }
+
+    def speed_ups
+      @comparison.rivals.map do |rival|
+        Column.new("#{rival.name} ÷ Rumo", ->(job) { Table.ratio(@comparison.speed_up(job, rival)) },
+                   Table.ratio(@comparison.mean_speed_up(rival)))
+      end
     end
 
-    def footer
-      means = @comparison.rivals.map { |rival| Table.ratio(@comparison.mean_speed_up(rival)) }
-      ["Geometric mean", *[""] * libraries.size, *means, *[""] * weighed.size]
+    # Numo has one thread, so its two times are the same.
+    def cpu_times
+      libraries.reject(&:numo?).map do |library|
+        Column.new("CPU, #{library.name}", ->(job) { duration(@comparison.measurement(job, library)&.cpu_seconds) })
+      end
+    end
+
+    def cpu_ratios = [Column.new("CPU, Rumo ÷ One thread", ->(job) { Table.ratio(@comparison.cpu_ratio(job)) })]
+
+    def peaks
+      libraries.map do |library|
+        Column.new("Peak, #{library.name}", ->(job) { megabytes(@comparison.measurement(job, library).peak_bytes) })
+      end
     end
 
     def time(job, library)
@@ -56,6 +72,8 @@ module Bench
     end
 
     def duration(seconds)
+      return NOTHING unless seconds
+
       unit, size = UNITS.find { |_unit, length| seconds >= length } || UNITS.to_a.last
       number = seconds / size
       decimals = [10, 100].count { |bound| number < bound }

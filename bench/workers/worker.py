@@ -3,7 +3,7 @@
 import json
 import os
 import sys
-from time import perf_counter as now
+from time import perf_counter as now, process_time, sleep
 
 import numpy as np
 
@@ -34,23 +34,40 @@ def compile_job(job):
     return lambda calls: scope["repeat"](calls, **inputs)
 
 
-def seconds_per_call(repeat, orders):
+def median_round(repeat, orders):
     deadline = now() + orders["patience"]
-    _warm_up = time_round(repeat, orders["round"])
-    rounds = [time_round(repeat, orders["round"])]
+    _warm_up = time_round(repeat, orders)
+    rounds = [time_round(repeat, orders)]
     while len(rounds) < orders["rounds"] and now() < deadline:
-        rounds.append(time_round(repeat, orders["round"]))
-    return sorted(rounds)[len(rounds) // 2]
+        rounds.append(time_round(repeat, orders))
+    return sorted(rounds, key=lambda one: one["seconds"])[len(rounds) // 2]
 
 
-def time_round(repeat, seconds):
+def time_round(repeat, orders):
+    cpu_before = process_time()
+    calls, seconds = (call_with_pauses if orders["pause"] else call_in_batches)(repeat, orders)
+    return {"seconds": seconds / calls, "cpu_seconds": (process_time() - cpu_before) / calls}
+
+
+def call_in_batches(repeat, orders):
     started = now()
     calls = 0
-    while now() - started < seconds:
+    while now() - started < orders["round"]:
         batch = calls // 4 + 1
         repeat(batch)
         calls += batch
-    return (now() - started) / calls
+    return calls, now() - started
+
+
+def call_with_pauses(repeat, orders):
+    deadline = now() + orders["round"]
+    times = []
+    while now() < deadline:
+        sleep(orders["pause"])
+        started = now()
+        repeat(1)
+        times.append(now() - started)
+    return len(times), sum(times)
 
 
 def digest(result, count):
@@ -69,13 +86,14 @@ def digest(result, count):
 
 
 def main(orders):
+    _application = [f"record {number}" for number in range(orders["live_objects"])]
     reply(version=f"{np.__version__}, on Python {sys.version.split()[0]}")
     for job in orders["jobs"]:
         try:
             os.chdir(orders["folder"])
             repeat = compile_job(job)
             digests = digest(repeat(1), orders["probes"])
-            reply(seconds=seconds_per_call(repeat, orders), digests=digests)
+            reply(**median_round(repeat, orders), digests=digests)
         except Exception as error:
             reply(error=repr(error))
 

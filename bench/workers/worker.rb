@@ -12,6 +12,9 @@ module Bench
     def initialize(library, orders)
       @library = library
       @orders = orders
+      @application = Array.new(orders[:live_objects]) { |number| "record #{number}" }
+      # Objects are old, as those of an application are, once they have survived three collections.
+      3.times { GC.start } if @application.any?
     end
 
     def run
@@ -35,7 +38,7 @@ module Bench
       repeat = compile(job)
       digests = [repeat.call(1)].flatten.flat_map { |part| digest(@library::NArray.cast(part)) }
       GC.start
-      { seconds: seconds_per_call(repeat), peak_bytes:, digests: }
+      { **median_round(repeat), peak_bytes:, digests: }
     end
 
     # A lambda that runs the job a number of times. The loop is around the code itself, so that it costs little.
@@ -52,16 +55,22 @@ module Bench
     # An array over a String is copied, so that it has memory of its own as any other does.
     def read_input(name:, type:, shape:) = @library.const_get(type).from_binary(File.binread(name), shape).dup
 
-    def seconds_per_call(repeat)
+    def median_round(repeat)
       deadline = now + @orders[:patience]
       _warm_up = time_round(repeat)
       rounds = [time_round(repeat)]
       rounds << time_round(repeat) while rounds.size < @orders[:rounds] && now < deadline
-      rounds.sort[rounds.size / 2]
+      rounds.sort_by { |round| round[:seconds] }[rounds.size / 2]
+    end
+
+    def time_round(repeat)
+      cpu_before = cpu_time
+      calls, seconds = @orders[:pause] ? call_with_pauses(repeat) : call_in_batches(repeat)
+      { seconds: seconds / calls, cpu_seconds: (cpu_time - cpu_before) / calls }
     end
 
     # The batches grow, so that a quick job seldom waits for the clock.
-    def time_round(repeat)
+    def call_in_batches(repeat)
       started = now
       calls = 0
       until now - started >= @orders[:round]
@@ -69,10 +78,24 @@ module Bench
         repeat.call(batch)
         calls += batch
       end
-      (now - started) / calls
+      [calls, now - started]
+    end
+
+    def call_with_pauses(repeat)
+      deadline = now + @orders[:round]
+      times = []
+      while now < deadline
+        sleep @orders[:pause]
+        started = now
+        repeat.call(1)
+        times << (now - started)
+      end
+      [times.size, times.sum]
     end
 
     def now = Process.clock_gettime(Process::CLOCK_MONOTONIC)
+
+    def cpu_time = Process.clock_gettime(Process::CLOCK_PROCESS_CPUTIME_ID)
 
     def digest(array)
       return digest(array.real) + digest(array.imag) if array.respond_to?(:imag)
