@@ -7,7 +7,7 @@ use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Condvar, Mutex};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use super::workers::Workers;
 use crate::lock;
@@ -50,14 +50,14 @@ impl Offer {
 }
 
 /// Runs `work(0)` on the caller, and offers `work(1..=helpers)` to the workers until that has ended.
-pub fn share(workers: &Workers, helpers: usize, work: &Work) {
+pub fn share(workers: &Workers, helpers: usize, linger: Duration, work: &Work) {
     // SAFETY: only the lifetime changes, and this function does not end before the loan has.
     let erased = unsafe { std::mem::transmute::<*const Work, *const Work<'static>>(work) };
     let loan =
         Arc::new(Loan { work: erased, state: 0.into(), panic: Mutex::default(), emptied: Condvar::new() });
 
     let own_part = catch_unwind(AssertUnwindSafe(|| {
-        workers.post((1..=helpers).map(|member| Offer { loan: loan.clone(), member }));
+        workers.post((1..=helpers).map(|member| Offer { loan: loan.clone(), member }), linger);
         work(0);
     }));
     loan.close();

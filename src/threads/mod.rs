@@ -1,6 +1,7 @@
 //! Spreading tasks over threads, in a way that can pause for the host's interrupts.
 
 mod loan;
+mod pace;
 mod team;
 mod workers;
 
@@ -15,6 +16,7 @@ pub use team::{MAX_THREADS, count, set_count};
 use crate::error::Result;
 use crate::tuning::{TIME_BEFORE_RECRUITING, TIME_BEFORE_UNLOCKING, WORK_PER_TASK, WORK_PER_THREAD};
 use crate::{host, lock, try_vec};
+use pace::Pace;
 use team::Team;
 
 /// Runs `run(0..tasks)` in no particular order; `work` is their total cost in additions of one element.
@@ -27,7 +29,7 @@ pub fn for_each(tasks: usize, work: usize, run: impl Fn(usize) + Sync) -> Result
         (0..tasks).for_each(run);
         return Ok(());
     }
-    share_out(tasks, count().min(tasks).min(work / WORK_PER_THREAD), &run)
+    share_out(tasks, work, count(), &run)
 }
 
 /// Like [`for_each`], but the tasks run one after another, in order.
@@ -37,7 +39,7 @@ pub fn for_each_in_order(tasks: usize, work: usize, run: impl FnMut(usize) + Sen
         return Ok(());
     }
     let run = Mutex::new(run);
-    share_out(tasks, 1, &|task| lock(&run)(task))
+    share_out(tasks, work, 1, &|task| lock(&run)(task))
 }
 
 /// Like [`for_each`], with one task for each item.
@@ -88,10 +90,12 @@ pub fn checkpoint() -> Result<()> {
     host::current().poll_interrupts()
 }
 
-fn share_out(tasks: usize, team: usize, run: &(dyn Fn(usize) + Sync)) -> Result<()> {
+fn share_out(tasks: usize, work: usize, most_threads: usize, run: &(dyn Fn(usize) + Sync)) -> Result<()> {
     // One call may run many jobs, each too short to be interrupted in its middle.
     checkpoint()?;
-    let queue = Queue::new(tasks, team.max(1));
+    let pace = Pace::begin_job();
+    let team = most_threads.min(tasks).min(work / pace.work_per_thread());
+    let queue = Queue::new(tasks, team.max(1), pace.linger());
     let stop = AtomicBool::new(false);
 
     queue.work(&queue.recruit(), run, &stop, Some(TIME_BEFORE_UNLOCKING));
@@ -104,6 +108,7 @@ fn share_out(tasks: usize, team: usize, run: &(dyn Fn(usize) + Sync)) -> Result<
         host::current().run_unlocked(&mut work, &stop);
         outcome.unwrap_or_else(|panic| resume_unwind(panic));
     }
+    pace.end_job();
     Ok(())
 }
 
@@ -111,6 +116,8 @@ fn share_out(tasks: usize, team: usize, run: &(dyn Fn(usize) + Sync)) -> Result<
 /// one job to the next, and then helps with the shares of the others.
 struct Queue {
     shares: Vec<Share>,
+    /// How long the workers stay awake afterwards.
+    linger: Duration,
 }
 
 #[repr(align(128))]
@@ -120,9 +127,9 @@ struct Share {
 }
 
 impl Queue {
-    fn new(tasks: usize, team: usize) -> Self {
+    fn new(tasks: usize, team: usize, linger: Duration) -> Self {
         let shares = (0..team).map(|member| Share::new(tasks * member / team..tasks * (member + 1) / team));
-        Self { shares: shares.collect() }
+        Self { shares: shares.collect(), linger }
     }
 
     fn is_empty(&self) -> bool {
@@ -144,7 +151,7 @@ impl Queue {
     fn work(&self, team: &Team, run: &(dyn Fn(usize) + Sync), stop: &AtomicBool, time: Option<Duration>) {
         let deadline = time.map(|time| Instant::now() + time);
         let time_is_up = AtomicBool::new(false);
-        team.run(&|member| {
+        team.run(self.linger, &|member| {
             let (before, after) = self.shares.split_at(member);
             for share in after.iter().chain(before) {
                 while let Some(task) = share.take() {

@@ -3,6 +3,7 @@
 use std::num::NonZero;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, LazyLock, Mutex};
+use std::time::Duration;
 
 use super::loan;
 use super::workers::Workers;
@@ -55,12 +56,12 @@ impl Team {
     }
 
     /// Runs `work(0)` on the caller and `work(1..size)` on the workers that wake in time, and returns when
-    /// all have ended.
-    pub fn run(&self, work: &(dyn Fn(usize) + Sync)) {
+    /// all have ended. The workers then `linger` for another job.
+    pub fn run(&self, linger: Duration, work: &(dyn Fn(usize) + Sync)) {
         let Some(workers) = self.workers.as_ref().filter(|_| self.helpers > 0) else {
             return work(0);
         };
-        loan::share(workers, self.helpers, work);
+        loan::share(workers, self.helpers, linger, work);
     }
 }
 

@@ -95,7 +95,13 @@ pub const TIME_BEFORE_UNLOCKING: Duration = Duration::from_millis(20);
 pub const TIME_BEFORE_RECRUITING: Duration = Duration::from_millis(20);
 /// The last tasks usually end sooner than a sleeping caller would wake.
 pub const CALLER_SPIN: Duration = Duration::from_micros(200);
-/// How long a worker watches for the next job. It outlasts a minor collection of a small heap.
+/// The longest that a worker watches for the next job. It outlasts a minor collection of a small heap.
 pub const WORKER_LINGER: Duration = Duration::from_micros(250);
+/// A burst of jobs ends in a watch in vain, so it must be this many times as long as the watch.
+pub const BURST_PER_LINGER: u32 = 8;
+/// Waking a worker for a shorter burst would add much to its processor time, and save little on the clock.
+pub const SHORT_BURST: Duration = Duration::from_micros(500);
+/// A job of twice this work is no short burst itself.
+pub const WORK_PER_THREAD_IN_SHORT_BURST: usize = 8 * WORK_PER_THREAD;
 /// A watching worker lets other threads have its core after this many looks.
 pub const LOOKS_BEFORE_YIELDING: usize = 128;
