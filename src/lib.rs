@@ -8,7 +8,7 @@
 //! | Running it | [`backends`], [`runtime`] |
 //! | Arrays and their storage | [`array`] |
 //! | Operations on arrays | [`bytes`], [`elementwise`], [`fill`], [`reductions`], [`indexing`], [`sorting`], [`products`] |
-//! | Built on those | [`joining`], [`interpolation`], [`files`] |
+//! | Built on those | [`joining`], [`interpolation`], [`histogram`], [`files`] |
 
 pub mod array;
 pub mod backends;
@@ -20,6 +20,7 @@ pub mod files;
 pub mod fill;
 pub mod formats;
 pub mod graph;
+pub mod histogram;
 pub mod host;
 pub mod indexing;
 pub mod interpolation;

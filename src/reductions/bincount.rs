@@ -54,7 +54,9 @@ fn tally<T: Element>(values: &Array, bins: usize, add: impl Fn(&mut T, usize) + 
     let mut shape = values.shape().to_vec();
     let lane = std::mem::replace(&mut shape[values.ndim() - 1], bins);
     let mut totals = Scratch::<T>::from_buffer(Buffer::zeroed(checked_size(&shape)? * size_of::<T>())?);
-    let view = values.contiguous_view(DType::UInt64)?;
+    // No value is negative, so a signed one has the same bits.
+    let view =
+        values.contiguous_view(if values.dtype() == DType::Int64 { DType::Int64 } else { DType::UInt64 })?;
     let keys: &[u64] = view.elements().unwrap_or_default();
 
     let rows: &mut [T] = &mut totals;

@@ -69,6 +69,8 @@ pub const MOST_TASK_WORK: usize = 4 << 20;
 pub const SEARCHES_AT_ONCE: usize = 32;
 /// About how many elements can be converted in the time of one search that converts as it reads.
 pub const CONVERSIONS_PER_SEARCH: usize = 512;
+/// The bins of so many values are found at a time: enough to share out, and few enough to stay in cache.
+pub const PLACED_AT_ONCE: usize = 64 * 1024;
 /// Beyond this many, keeping a shortlist in order is no short task, and the lanes are sorted instead.
 pub const LONGEST_SHORTLIST: usize = 4096;
 

@@ -14,13 +14,9 @@ module Rumo
       end
 
       def totals(weights)
-        count = edges.size - 1
-        return (weights ? DFloat : Int64).zeros(count) if @values.empty?
+        return (weights ? DFloat : Int64).zeros(edges.size - 1) if @values.empty?
 
-        # The first slot takes what lies below all bins, and the last what lies above them or is NaN.
-        slots = (@exact_edges ? integer_bounds : float_bounds).searchsorted(@values, side: :right)
-        totals = slots.bincount(weights, minlength: count + 2)[1..count]
-        weights ? totals.dup : Int64.cast(totals).dup
+        @exact_edges ? exact_totals(weights) : @values.__send__(:bin_totals, float_bounds, weights)
       end
 
       def density(totals)
@@ -33,6 +29,13 @@ module Rumo
       end
 
       private
+
+      def exact_totals(weights)
+        # The first slot takes what lies below all bins, and the last what lies above them.
+        slots = integer_bounds.searchsorted(@values, side: :right)
+        totals = slots.bincount(weights, minlength: edges.size + 1)[1...edges.size]
+        weights ? totals.dup : Int64.cast(totals).dup
+      end
 
       def limits(range)
         low, high = range.is_a?(Range) ? [range.begin, range.end] : range || limits_of_values

@@ -43,6 +43,10 @@ op "histogram",
         "where the edges that come back are rounded.",
    example: "Rumo::DFloat[0, 1, 1, 4].histogram(bins: 2).map(&:to_a) # => [[3, 1], [0.0, 2.0, 4.0]]"
 
+op "bin_totals",
+   on: :narray, private: true, sig: "(DFloat bounds, DFloat? weights) -> NArray", rust: "histogram::bin_totals",
+   doc: "The count of the elements, or the sum of their `weights`, from each bound up to but not at the next."
+
 section "Interpolating", on: :narray
 
 op "interp",

@@ -10,6 +10,7 @@ pub mod elementwise;
 pub mod files;
 pub mod fill;
 pub mod gather;
+pub mod histogram;
 pub mod index;
 pub mod interchange;
 pub mod interpolate;
