@@ -6,12 +6,13 @@ use bytemuck::{cast_slice, cast_slice_mut};
 use num_complex::{Complex32, Complex64};
 use smallvec::SmallVec;
 
+use super::float::any_nan;
 use super::folds::{self, BAND, Rule, Run};
+use super::lane::Lane;
 use super::positions::Positions;
 use super::rules::{Compensated, Exact, Extreme, Product, Sum};
 use super::{convert, loops};
 use crate::memory::Lookahead;
-use crate::simd;
 use crate::tuning::PARTIAL_RESULTS;
 use crate::types::{DType, Element, with_element};
 
@@ -144,7 +145,7 @@ impl Fold {
         })
     }
 
-    fn extreme<T: Element + PartialOrd, const NAN_WINS: bool>(self, greatest: bool) -> Start {
+    fn extreme<T: Lane, const NAN_WINS: bool>(self, greatest: bool) -> Start {
         match (self, greatest) {
             (Self::Position { .. }, true) => Positions::<T, true, NAN_WINS>::start,
             (Self::Position { .. }, false) => Positions::<T, false, NAN_WINS>::start,
@@ -164,19 +165,12 @@ impl<T: Element> Finished for T {
         // Which of its NaNs a sum ends up with depends on the loop that took it, so all become the same one.
         if T::DTYPE.real() == DType::DFloat {
             let parts: &mut [f64] = cast_slice_mut(states);
-            if parts.len() <= PARTIAL_RESULTS || has_nan(parts) {
+            if parts.len() <= PARTIAL_RESULTS || any_nan(parts) {
                 parts.iter_mut().filter(|part| part.is_nan()).for_each(|part| *part = f64::NAN);
             }
         }
         convert(T::DTYPE, dtype, cast_slice(states), out);
     }
-}
-
-fn has_nan(values: &[f64]) -> bool {
-    simd::vectorized(
-        #[inline(always)]
-        || values.iter().fold(false, |any, value| any | value.is_nan()),
-    )
 }
 
 impl Finished for i128 {

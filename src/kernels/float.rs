@@ -5,7 +5,7 @@ use num_traits::{AsPrimitive, Float};
 
 use super::Op;
 use super::loops::Io;
-use crate::math;
+use crate::{math, simd};
 
 pub trait Precision: Pod + Float + AsPrimitive<f64> {
     fn narrow(value: f64) -> Self;
@@ -42,9 +42,9 @@ pub fn run<T: Precision + math::Real>(op: Op, io: Io) -> bool {
         Op::Sub => io.zip(|x: T, y: T| x - y),
         Op::Mul => io.zip(|x: T, y: T| x * y),
         Op::Div => io.zip(|x: T, y: T| x / y),
-        Op::Mod => io.zip_each(|x: T, y: T| x % y),
-        Op::FloorDiv => io.zip_each(floor_div::<T>),
-        Op::FloorMod => io.zip_each(floor_mod::<T>),
+        Op::Mod => io.zip_slices(<T as math::Real>::remainder),
+        Op::FloorDiv => io.zip_slices(<T as math::Real>::floor_div),
+        Op::FloorMod => io.zip_slices(<T as math::Real>::floor_mod),
         Op::Neg => io.map(|x: T| -x),
         Op::Abs => io.map(<T as Float>::abs),
         Op::Square | Op::AbsSquared => io.map(|x: T| x * x),
@@ -104,28 +104,9 @@ pub fn is_near<T: Float>(distance: T, first: T, second: T) -> bool {
     distance.is_finite() && distance <= first * tolerance + second * tolerance
 }
 
-/// The remainder with the divisor's sign.
-fn floor_mod<T: Float>(x: T, y: T) -> T {
-    let remainder = x % y;
-    if remainder.is_zero() {
-        remainder.copysign(y)
-    } else if (remainder < T::zero()) != (y < T::zero()) {
-        remainder + y
-    } else {
-        remainder
-    }
-}
-
-/// The quotient that goes with [`floor_mod`]; flooring `x / y` can differ, as it rounds first.
-fn floor_div<T: Float>(x: T, y: T) -> T {
-    if y.is_zero() {
-        return x / y;
-    }
-    let remainder = x % y;
-    let truncated = ((x - remainder) / y).round();
-    if !remainder.is_zero() && (remainder < T::zero()) != (y < T::zero()) {
-        truncated - T::one()
-    } else {
-        truncated.copysign(x / y)
-    }
+pub fn any_nan<T: Float>(values: &[T]) -> bool {
+    simd::vectorized(
+        #[inline(always)]
+        || values.iter().fold(false, |any, value| any | value.is_nan()),
+    )
 }

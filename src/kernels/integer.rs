@@ -2,9 +2,9 @@
 
 use num_traits::{AsPrimitive, PrimInt, WrappingAdd, WrappingMul, WrappingNeg, WrappingSub};
 
-use super::Op;
 use super::loops::Io;
-use crate::types::{Element, Scalar};
+use super::{Op, division};
+use crate::types::Element;
 
 pub trait Integer:
     Element + PrimInt + WrappingAdd + WrappingSub + WrappingMul + WrappingNeg + AsPrimitive<u64>
@@ -26,11 +26,8 @@ pub fn run_bit(op: Op, io: Io) -> bool {
 
 pub fn run<T: Integer>(op: Op, io: Io) -> bool {
     match op {
-        Op::Div => zip_dividing(io, divide::<T>),
-        Op::Mod => zip_dividing(io, remainder::<T>),
-        Op::FloorDiv => zip_dividing(io, floor_divide::<T>),
-        Op::FloorMod => zip_dividing(io, floor_remainder::<T>),
-        Op::Reciprocal => io.map_each(|x: T| divide(T::one(), x)),
+        Op::Div | Op::Mod | Op::FloorDiv | Op::FloorMod => division::run::<T>(op, io),
+        Op::Reciprocal => io.map_each(reciprocal::<T>),
         Op::Pow => io.zip_each(power::<T>),
         Op::Abs => io.map(|x: T| if x < T::zero() { x.wrapping_neg() } else { x }),
         Op::Sign => io.map(|x: T| if x < T::zero() { !T::zero() } else { x.min(T::one()) }),
@@ -67,50 +64,15 @@ fn run_signless<T: Integer>(op: Op, io: Io) -> bool {
     }
 }
 
-/// Only the narrow types divide in vectors.
-fn zip_dividing<T: Integer>(io: Io, function: impl Fn(T, T) -> T) -> bool {
-    if const { size_of::<T>() <= 4 } { io.zip(function) } else { io.zip_each(function) }
-}
-
-/// Callers refuse a zero divisor beforehand; one that a racing writer slips in gives a meaningless number.
-#[inline(always)]
-fn divide<T: Integer>(x: T, y: T) -> T {
-    if const { size_of::<T>() > 4 } {
-        return if y.is_zero() { y } else { x.checked_div(&y).unwrap_or(x) };
-    }
-    // A double is too precise to round such a quotient up to the next integer. Adding this constant then leaves
-    // the integer in its low bits, wrapped as it should be.
-    const ROUNDER: f64 = (3u64 << 51) as f64;
-    let quotient = (x.to_scalar().to_f64() / y.to_scalar().to_f64()).trunc();
-    T::from_scalar(Scalar::Int((quotient + ROUNDER).to_bits().into()))
-}
-
-#[inline(always)]
-fn floor_divide<T: Integer>(x: T, y: T) -> T {
-    divide(x, y).wrapping_sub(&if rounds_up(x, y) { T::one() } else { T::zero() })
-}
-
-#[inline(always)]
-fn floor_remainder<T: Integer>(x: T, y: T) -> T {
-    remainder(x, y).wrapping_add(&if rounds_up(x, y) { y } else { T::zero() })
-}
-
-#[inline(always)]
-fn remainder<T: Integer>(x: T, y: T) -> T {
-    x.wrapping_sub(&divide(x, y).wrapping_mul(&y))
-}
-
-/// Whether truncating `x / y` lands above its floor.
-#[inline(always)]
-fn rounds_up<T: Integer>(x: T, y: T) -> bool {
-    !remainder(x, y).is_zero() && (x < T::zero()) != (y < T::zero())
+/// Only 1 and -1 have a reciprocal that does not truncate to 0, and it is themselves.
+fn reciprocal<T: Integer>(x: T) -> T {
+    if x.is_one() || (x < T::zero() && x == !T::zero()) { x } else { T::zero() }
 }
 
 fn power<T: Integer>(mut base: T, exponent: T) -> T {
     let mut bits: u64 = exponent.as_();
     if exponent < T::zero() {
-        // Only 1 and -1 have a reciprocal that does not truncate to 0.
-        (base, bits) = (divide(T::one(), base), 2 + bits % 2);
+        (base, bits) = (reciprocal(base), 2 + bits % 2);
     }
     let mut result = T::one();
     while bits != 0 {

@@ -55,7 +55,7 @@ impl Io<'_> {
         true
     }
 
-    pub fn map_slice<T: Pod>(self, kernel: fn(&[T], &mut [T])) -> bool {
+    pub fn map_slice<T: Pod, R: Pod>(self, kernel: fn(&[T], &mut [R])) -> bool {
         kernel(cast_slice(self.a), cast_slice_mut(self.out));
         true
     }

@@ -3,22 +3,25 @@
 use std::hint::select_unpredictable;
 
 use bytemuck::cast_slice;
+use fearless_simd::dispatch;
 use smallvec::SmallVec;
 
 use super::accumulators::{Accumulator, Feed, FoldShape, Portion, filled, same_kind};
 use super::convert;
-use super::folds::{self, BAND, Rule};
+use super::folds::{BAND, Rule};
+use super::lane::Lane;
 use super::rules::Extreme;
-use crate::memory::{Lookahead, prefetch};
+use super::search::Search;
+use crate::memory::Lookahead;
 use crate::simd;
-use crate::types::{DType, Element};
+use crate::types::DType;
 
 pub struct Positions<T, const GREATEST: bool, const NAN_WINS: bool> {
     best: SmallVec<[T; 4]>,
     positions: SmallVec<[i64; 4]>,
 }
 
-impl<T: Element + PartialOrd, const GREATEST: bool, const NAN_WINS: bool> Positions<T, GREATEST, NAN_WINS> {
+impl<T: Lane, const GREATEST: bool, const NAN_WINS: bool> Positions<T, GREATEST, NAN_WINS> {
     /// If no value beats the identity they all equal it, and then the first position is right.
     pub fn start(len: usize, position: usize) -> Box<dyn Accumulator> {
         let best = filled(Extreme::<T, GREATEST, NAN_WINS>::identity(), len);
@@ -37,35 +40,16 @@ impl<T: Element + PartialOrd, const GREATEST: bool, const NAN_WINS: bool> Positi
         (select_unpredictable(wins, value, best), select_unpredictable(wins, here, position))
     }
 
-    /// Finds each run's extreme first, and looks for its place only if it is a new best.
     fn add_runs(&mut self, slot: usize, values: &[T], len: usize, position: usize, lookahead: Lookahead) {
-        for (slot, run) in (slot..).zip(values.chunks_exact(len)) {
-            let mut extreme = [self.best[slot]];
-            folds::fold_runs::<Extreme<T, GREATEST, NAN_WINS>>(&mut extreme, run, len, lookahead);
-            if Self::beats(extreme[0], self.best[slot]) {
-                self.best[slot] = extreme[0];
-                self.positions[slot] = (position + Self::find(run, extreme[0])) as i64;
+        let states = self.best[slot..].iter_mut().zip(&mut self.positions[slot..]);
+        dispatch!(simd::level(), simd => {
+            let search = Search::<_, T, GREATEST, NAN_WINS>::new(simd);
+            for ((best, place), run) in states.zip(values.chunks_exact(len)) {
+                if let Some((value, index)) = search.beating(*best, run, lookahead) {
+                    (*best, *place) = (value, (position + index) as i64);
+                }
             }
-        }
-    }
-
-    fn find(run: &[T], extreme: T) -> usize {
-        const GROUP: usize = 64;
-        let matches = |value: &T| !Self::beats(extreme, *value);
-        let skipped = simd::vectorized(
-            #[inline(always)]
-            || {
-                let groups = run.as_chunks::<GROUP>().0.iter();
-                let misses = |group: &&[T; GROUP]| {
-                    // Memory would be idle during this second look, so the next run is asked for.
-                    prefetch(group.as_ptr().wrapping_add(run.len()).cast(), size_of_val(*group));
-                    !group.iter().fold(false, |any, value| any | matches(value))
-                };
-                GROUP * groups.take_while(misses).count()
-            },
-        );
-        // Only a racing writer can have taken the value away.
-        run[skipped..].iter().position(matches).map_or(0, |index| skipped + index)
+        });
     }
 
     fn add_columns(
@@ -95,9 +79,7 @@ impl<T: Element + PartialOrd, const GREATEST: bool, const NAN_WINS: bool> Positi
     }
 }
 
-impl<T: Element + PartialOrd, const GREATEST: bool, const NAN_WINS: bool> Accumulator
-    for Positions<T, GREATEST, NAN_WINS>
-{
+impl<T: Lane, const GREATEST: bool, const NAN_WINS: bool> Accumulator for Positions<T, GREATEST, NAN_WINS> {
     fn keeps_order(&self) -> bool {
         true
     }

@@ -60,9 +60,9 @@ impl Op {
             Self::Sub => ("sub", 2, NUMBER, Same, 1, IfAll),
             Self::Mul => ("mul", 2, NUMBER, Same, 1, IfAny),
             Self::Div => ("div", 2, NUMBER, Same, 2, IfFirst),
-            Self::Mod => ("mod", 2, REAL, Same, 16, IfFirst),
-            Self::FloorDiv => ("floordiv", 2, REAL, Same, 16, IfFirst),
-            Self::FloorMod => ("floormod", 2, REAL, Same, 16, IfFirst),
+            Self::Mod => ("mod", 2, REAL, Same, 6, IfFirst),
+            Self::FloorDiv => ("floordiv", 2, REAL, Same, 6, IfFirst),
+            Self::FloorMod => ("floormod", 2, REAL, Same, 6, IfFirst),
             Self::Pow => ("pow", 2, NUMBER, Same, 24, Lost),
             Self::Neg => ("neg", 1, NUMBER, Same, 1, IfAll),
             Self::Abs => ("abs", 1, NUMBER, Parts, 1, IfAll),
@@ -167,13 +167,11 @@ impl Op {
     #[inline]
     pub fn cost(self, operand: DType) -> usize {
         let is_complex = operand != operand.real();
-        let divides = matches!(self, Self::Div | Self::Mod | Self::FloorDiv | Self::FloorMod);
         match self {
             Self::Math(_) | Self::Pow if is_complex => 200,
-            Self::Div | Self::Reciprocal | Self::Abs if is_complex => 16,
-            // Narrow integers divide in vectors.
-            _ if divides && operand.is_integer() && operand.size() <= 4 => 4,
-            Self::Div if operand.is_integer() => 12,
+            Self::Div | Self::Reciprocal if is_complex => 16,
+            Self::Abs if is_complex => 8,
+            Self::Div | Self::Mod | Self::FloorDiv | Self::FloorMod if operand.is_integer() => 4,
             _ => self.row().cost,
         }
     }

@@ -5,7 +5,7 @@
 use std::f64::consts::{FRAC_PI_2, LN_2, LN_10, LOG2_E, LOG10_E};
 
 use super::Function;
-use super::float::Split;
+use super::float::{Split, only_if, select};
 
 type C = num_complex::Complex<f64>;
 
@@ -20,16 +20,29 @@ pub fn function(function: Function) -> Option<fn(C) -> C> {
 }
 
 /// `a / b`, without overflow or underflow in the intermediate products.
-#[inline]
 pub fn divide(a: C, b: C) -> C {
-    let moderate = |z: C| (1e-150..1e150).contains(&(z.re.abs() + z.im.abs()));
-    if moderate(a) && moderate(b) { smith_quotient(a, b) } else { extreme_quotient(a, b) }
+    if are_moderate(a, b) { smith_quotient(a, b) } else { extreme_quotient(a, b) }
+}
+
+/// [`divide`] with no branch, which gives NaN for extreme operands.
+#[inline(always)]
+pub fn divide_moderate(a: C, b: C) -> C {
+    let quotient = smith_quotient(a, b);
+    C::new(only_if(are_moderate(a, b), quotient.re), quotient.im)
+}
+
+#[inline(always)]
+fn are_moderate(a: C, b: C) -> bool {
+    let is_moderate = |z: C| (1e-150..1e150).contains(&(z.re.abs() + z.im.abs()));
+    is_moderate(a) & is_moderate(b)
 }
 
 /// Smith's method, which is exact for a real or imaginary divisor whenever real division is.
-#[inline]
+#[inline(always)]
 fn smith_quotient(a: C, b: C) -> C {
-    let (a, b) = if b.re.abs() >= b.im.abs() { (a, b) } else { (over_i(a), over_i(b)) };
+    let is_flat = b.re.abs() >= b.im.abs();
+    let turned = |z: C| C::new(select(is_flat, z.re, z.im), select(is_flat, z.im, -z.re));
+    let (a, b) = (turned(a), turned(b));
     let ratio = b.im / b.re;
     C::new(a.re + a.im * ratio, a.im - a.re * ratio) / (b.re + b.im * ratio)
 }
@@ -310,7 +323,6 @@ fn times_i(z: C) -> C {
     C::new(-z.im, z.re)
 }
 
-#[inline]
 fn over_i(z: C) -> C {
     C::new(z.im, -z.re)
 }

@@ -110,7 +110,7 @@ fn fill<T: Float>(a: &[T], b: &[T], out: &mut [T], formula: impl Fn(T, T) -> T) 
 
 /// Replaces each NaN with the result for its position.
 #[inline(never)]
-fn repair<T: Float>(out: &mut [T], result_at: &dyn Fn(usize) -> f64) {
+pub fn repair<T: Float>(out: &mut [T], result_at: &dyn Fn(usize) -> f64) {
     for (run, start) in out.chunks_mut(REPAIR_RUN).zip((0..).step_by(REPAIR_RUN)) {
         if run.iter().fold(false, |any, x| any | x.is_nan()) {
             for (slot, position) in run.iter_mut().zip(start..).filter(|(slot, _)| slot.is_nan()) {

@@ -13,13 +13,17 @@ mod exp;
 mod float;
 mod kernel;
 mod log;
+mod magnitude;
 mod polynomial;
 mod power;
+mod remainder;
 mod scalar;
 mod table;
 #[cfg(test)]
 mod tests;
 mod trig;
+
+use num_complex::Complex;
 
 pub use table::Function;
 
@@ -38,6 +42,14 @@ pub trait Real: Sized {
     fn atan2(a: &[Self], b: &[Self], out: &mut [Self]);
     /// `sqrt(a² + b²)`, without overflow or underflow in the squares.
     fn hypot(a: &[Self], b: &[Self], out: &mut [Self]);
+    /// The same of the two parts of each number, more precisely.
+    fn magnitudes(values: &[Complex<Self>], out: &mut [Self]);
+    /// `a % b`, which has the sign of `a`.
+    fn remainder(a: &[Self], b: &[Self], out: &mut [Self]);
+    /// The remainder that has the sign of `b`.
+    fn floor_mod(a: &[Self], b: &[Self], out: &mut [Self]);
+    /// The quotient that leaves that remainder.
+    fn floor_div(a: &[Self], b: &[Self], out: &mut [Self]);
 }
 
 impl<T: float::Float> Real for T {
@@ -79,6 +91,43 @@ impl<T: float::Float> Real for T {
             #[inline(always)]
             |a, b| power::hypot(a, b),
             f64::hypot,
+        );
+    }
+
+    fn magnitudes(values: &[Complex<T>], out: &mut [T]) {
+        magnitude::magnitudes(values, out);
+    }
+
+    fn remainder(a: &[T], b: &[T], out: &mut [T]) {
+        kernel::vector_pairs(
+            a,
+            b,
+            out,
+            #[inline(always)]
+            |a, b| remainder::truncated(a, b),
+            |a, b| a % b,
+        );
+    }
+
+    fn floor_mod(a: &[T], b: &[T], out: &mut [T]) {
+        kernel::vector_pairs(
+            a,
+            b,
+            out,
+            #[inline(always)]
+            |a, b| remainder::floored(b, remainder::truncated(a, b)),
+            |a, b| remainder::floored(T::of(b), T::of(a % b)).into(),
+        );
+    }
+
+    fn floor_div(a: &[T], b: &[T], out: &mut [T]) {
+        kernel::vector_pairs(
+            a,
+            b,
+            out,
+            #[inline(always)]
+            |a, b| remainder::floored_quotient(a, b, remainder::truncated(a, b)),
+            |a, b| remainder::floored_quotient(T::of(a), T::of(b), T::of(a % b)).into(),
         );
     }
 }

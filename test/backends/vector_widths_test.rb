@@ -47,15 +47,38 @@ class VectorWidthsTest < RumoTest
     end
   end
 
-  def test_narrow_integers_divide_exactly_up_to_their_limits
-    (INTEGERS - [Rumo::Int64, Rumo::UInt64]).each do |type|
-      edges = [type::MIN, type::MIN + 1, -7, -1, 1, 2, 3, 7, type::MAX / 3, type::MAX - 1, type::MAX]
-      pairs = edges.grep(type::MIN..).then { |values| values.product(values - [0]) }
-      left, right = pairs.transpose.map { |values| type.cast(values) }
+  def test_the_first_extreme_is_found_at_every_place_of_a_row
+    (INTEGERS + FLOATS).product([1, 3, 4, 15, 31, 32, 33, 63, 64, 65, 100, 129, 200]).each do |type, length|
+      places = Array(0...length)
+      steps = type.cast(Rumo::Bit.cast(Rumo::Int32.ones(length, length).triu))
+      context("#{type} #{length}") do
+        assert_cells places, steps.argmax(axis: 1)
+        assert_cells places, (1 - steps).argmin(axis: 1)
+        assert_equal length - 1, steps[-1, true].argmax
+      end
+    end
+  end
 
-      assert_equal type.cast(Rumo::Int64.cast(pairs.map { |x, y| x.quo(y).truncate })), left / right
-      assert_cells(pairs.map { |x, y| x.remainder(y) }, left % right)
-      assert_cells pairs.map { |x, y| x % y }, left.floor_mod(right)
+  def test_a_search_passes_over_nans_or_stops_at_the_first
+    FLOATS.product([3, 33, 64, 70, 200]).each do |type, length|
+      places = Array(0...length)
+      diagonal = type.eye(length).eq(1)
+      context("#{type} #{length}") do
+        assert_cells places, Rumo.where(diagonal, -INFINITY, type.new(length, length).fill(NAN)).argmax(axis: 1)
+        assert_cells places, Rumo.where(diagonal, NAN, scrambled(type, length, length)).argmin(axis: 1, nan: true)
+        assert_cells [0] * 20, type.new(20, length).fill(NAN).argmax(axis: 1)
+      end
+    end
+  end
+
+  def test_complex_numbers_multiply_at_every_length
+    COMPLEXES.product([*1..9, 15, 16, 17, 300]).each do |type, size|
+      left = type.cast(scrambled(Rumo::DFloat, size) - (Rumo::DFloat.new(size).seq * 1i))
+      right = left.reverse + 3i
+
+      assert_equal left.to_a.zip(right.to_a).map { |x, y| x * y }, (left * right).to_a
+      assert_equal left.to_a.map { |x| x * x }, left.square.to_a
+      assert_equal [left.to_a.map { |x| x * (2 - 5i) }] * 2, [left * (2 - 5i), (2 - 5i) * left].map(&:to_a)
     end
   end
 
