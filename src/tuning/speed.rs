@@ -66,7 +66,7 @@ pub const BAND_PIECE_BYTES: usize = 512;
 // Reductions
 
 /// Finding a position along a lane takes two passes and more set-up, so longer ones are transposed for that.
-pub const SHORT_SEARCH: usize = 160;
+pub const SHORT_SEARCH: usize = 32;
 /// Short lanes are transposed so many at a time, which keeps them and their results in the first-level cache.
 pub const LANES_TRANSPOSED: usize = 256;
 /// Partial results are merged after this many tasks, which bounds their memory.
@@ -82,6 +82,8 @@ pub const MOST_TASK_WORK: usize = 4 << 20;
 pub const SEARCHES_AT_ONCE: usize = 32;
 /// About how many elements can be converted in the time of one search that converts as it reads.
 pub const CONVERSIONS_PER_SEARCH: usize = 512;
+/// The bins of so many values are found at a time: enough to share out, and few enough to stay in cache.
+pub const PLACED_AT_ONCE: usize = 64 * 1024;
 /// Beyond this many, keeping a shortlist in order is no short task, and the lanes are sorted instead.
 pub const LONGEST_SHORTLIST: usize = 4096;
 
@@ -121,7 +123,13 @@ pub const TIME_BEFORE_UNLOCKING: Duration = Duration::from_millis(20);
 pub const TIME_BEFORE_RECRUITING: Duration = Duration::from_millis(20);
 /// The last tasks usually end sooner than a sleeping caller would wake.
 pub const CALLER_SPIN: Duration = Duration::from_micros(200);
-/// How long a worker watches for the next job. It outlasts a minor collection of a small heap.
+/// The longest that a worker watches for the next job. It outlasts a minor collection of a small heap.
 pub const WORKER_LINGER: Duration = Duration::from_micros(250);
+/// A burst of jobs ends in a watch in vain, so it must be this many times as long as the watch.
+pub const BURST_PER_LINGER: u32 = 8;
+/// Waking a worker for a shorter burst would add much to its processor time, and save little on the clock.
+pub const SHORT_BURST: Duration = Duration::from_micros(500);
+/// A job of twice this work is no short burst itself.
+pub const WORK_PER_THREAD_IN_SHORT_BURST: usize = 8 * WORK_PER_THREAD;
 /// A watching worker lets other threads have its core after this many looks.
 pub const LOOKS_BEFORE_YIELDING: usize = 128;
