@@ -14,6 +14,7 @@ regression_in_numpy = <<~PYTHON
   fit
 PYTHON
 job "logistic regression, 200 steps on 200 x 24", regression.call(descent), regression_in_numpy
+job "the same, each step in a scope", regression.call("Rumo.scope { #{descent} }"), regression_in_numpy, numo: false
 
 job "game of life, 30 generations of UInt8 128 x 128", <<~RUBY, <<~PYTHON
   board = cells.dup

@@ -65,8 +65,6 @@ pub const BAND_PIECE_BYTES: usize = 512;
 
 // Reductions
 
-/// Finding a position along a lane takes two passes and more set-up, so longer ones are transposed for that.
-pub const SHORT_SEARCH: usize = 32;
 /// Short lanes are transposed so many at a time, which keeps them and their results in the first-level cache.
 pub const LANES_TRANSPOSED: usize = 256;
 /// Partial results are merged after this many tasks, which bounds their memory.

@@ -3,12 +3,9 @@
 require_relative "../test_helper"
 require_relative "../support/random_formula"
 
-# Float arithmetic on large arrays runs as chains, which must give the bits that single kernels give.
+# Fused float arithmetic runs as chains, which must give the bits that single kernels give.
 class ChainsTest < RumoTest
   ROUNDS = Integer(ENV.fetch("RUMO_FUSION_ROUNDS", 1))
-
-  # Too few elements for a chain.
-  PIECE = 1000
 
   # Some are stored and some streamed, none fills its last block, and two end in a strip of one element.
   SIZES = [16_385, 16_449, 20_011, 150_001].freeze
@@ -31,22 +28,44 @@ class ChainsTest < RumoTest
     "unary steps" => ->(a, b, _) { Rumo::NMath.sqrt((-(a - b)).abs)**2 },
     "a kernel between chains" => ->(a, b, _) { (a + b).then { |z| (Rumo::NMath.tanh(z * 2) * z) + 1 } },
     "a choice between chains" => ->(a, b, c) { Rumo.where((a * a) < b, (a + c) * 2, (a * a) - c) + 1 },
+    "bounds" => ->(a, b, _) { (a * b).clip(-3, 0).clip(b - 1e38, nil) },
     "two precisions" => ->(a, b, _) { (Rumo::SFloat.cast((a * 3) + 1) * 0.1) + Rumo::DFloat.cast(b / 3) }
   }.freeze
 
   def test_formulas_give_the_bits_of_single_kernels
     each_case do |formula, operands|
-      assert_same_numbers in_pieces(formula, operands), formula.call(*operands)
+      assert_same_numbers eagerly(formula, operands), formula.call(*operands)
     end
   end
 
   def test_a_result_may_overwrite_its_operand_at_any_alignment
     each_case do |formula, operands|
       views = operands.map { |operand| operand[3..] }
-      expected = views.first.class.cast(in_pieces(formula, views))
+      expected = views.first.class.cast(eagerly(formula, views))
       views.first.store(formula.call(*views))
 
       assert_same_numbers expected, views.first
+    end
+  end
+
+  def test_a_block_of_any_length_may_overwrite_its_operand
+    FLOATS.product([*2..70, *125..140, *255..265]) do |type, size|
+      values, others = [3, 5].map { |step| operand(type, 400, step)[1..size] }
+      expected = with_settings(fusion: false) { values - (others * 3) }
+      with_settings(fusion: true, fusion_threshold: 1) { values.inplace - (others * 3) }
+
+      context("#{type} #{size}") { assert_same_numbers expected, values }
+    end
+  end
+
+  def test_rows_that_are_computed_where_they_lie_give_the_same_bits
+    FLOATS.product([97, 131, 200, 257, 1031], FORMULAS.values) do |type, columns, formula|
+      matrix = operand(type, 23 * (columns + 2), 3).reshape(23, true)
+      operands = [matrix[1.., 2..], matrix[1.., 0..0], matrix.reverse(0)[1.., 1..-2]]
+      expected = eagerly(formula, operands.map { |part| part.broadcast_to(22, columns).dup.flatten })
+      result = formula.call(*operands)
+
+      assert_same_numbers expected.reshape(22, columns), result.broadcast_to(22, columns).dup
     end
   end
 
@@ -90,10 +109,13 @@ class ChainsTest < RumoTest
     array
   end
 
-  def in_pieces(formula, operands)
+  # Small arrays go straight to the kernels, where a plan would make even one operation a chain.
+  def eagerly(formula, operands)
     size = operands.first.size
-    pieces = (0...size).step(PIECE).map { |first| first...[first + PIECE, size].min }
-    Rumo::NArray.concatenate(pieces.map { |piece| formula.call(*operands.map { |operand| operand[piece].dup }) })
+    pieces = (0...size).step(1000).map { |first| first...[first + 1000, size].min }
+    with_settings(fusion: false) do
+      Rumo::NArray.concatenate(pieces.map { |piece| formula.call(*operands.map { |operand| operand[piece].dup }) })
+    end
   end
 
   def assert_same_bits(expected, actual)

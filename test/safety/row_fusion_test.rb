@@ -27,7 +27,7 @@ class RowFusionTest < SafetyTestCase
           with_settings(fusion:, threads: 3) { formula.call(input, { axis:, keepdims: true }).to_binary }
         end
 
-        assert eager == fused, "#{name} of #{type}#{shape}" # rubocop:disable Minitest/AssertEqual
+        assert eager == fused, "#{name} of #{type}#{shape}"
       end
     end
   end

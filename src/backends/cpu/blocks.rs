@@ -5,7 +5,7 @@ use bytemuck::{cast_slice, cast_slice_mut};
 use super::Register;
 use crate::kernels::{self, Accumulator, BAND, FoldShape, Portion};
 use crate::memory::{Lookahead, prefetch};
-use crate::tuning::{BAND_PIECE_BYTES, LANES_TRANSPOSED, SHORT_AXIS, SHORT_SEARCH};
+use crate::tuning::{BAND_PIECE_BYTES, LANES_TRANSPOSED, SHORT_AXIS};
 use crate::types::with_word;
 
 /// Whether a block's vectors are better laid along its lanes than across them.
@@ -20,11 +20,8 @@ pub fn runs_along_lanes(block: FoldShape) -> bool {
 #[inline]
 pub fn add(totals: &mut dyn Accumulator, portion: Portion, spare: &mut Register) {
     let block = portion.block;
-    let is_short_search = block.reduced < SHORT_SEARCH && block.outer >= SHORT_AXIS / 2;
     match (block.inner, runs_along_lanes(block)) {
-        (1, along) if !along || (is_short_search && totals.keeps_order()) => {
-            add_short_lanes(totals, portion, spare)
-        }
+        (1, false) => add_short_lanes(totals, portion, spare),
         (2.., true) if totals.keeps_order() => add_few_columns(totals, portion, spare),
         _ => totals.add(0, portion),
     }

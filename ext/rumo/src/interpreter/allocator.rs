@@ -19,9 +19,9 @@ static ALLOCATOR: Recycler = Recycler;
 const GRAIN: usize = 16;
 const CLASSES: usize = 16;
 
-/// Of each size: about what one step of Ruby's sweep frees. A limit on all sizes together would let those
+/// Of each size: about what one collection of a large heap frees. A limit on all sizes together would let those
 /// that are no longer used crowd out the others.
-const MOST_KEPT: usize = 4096;
+const MOST_KEPT: usize = 32 << 10;
 
 thread_local! {
     /// This must have no destructor, since on macOS and musl registering one allocates. The function that reads
