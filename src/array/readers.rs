@@ -49,6 +49,12 @@ impl Readers {
         self.lease.holders() > 1
     }
 
+    /// The reader that was added last, if it lives and reads just these elements. A loop then adds none.
+    #[inline]
+    pub fn latest_of(&self, dtype: DType, layout: &Layout, buffer: &Shared<Buffer>) -> Option<Expr> {
+        self.inputs.last()?.upgrade().filter(|input| input.reads(dtype, layout, buffer))
+    }
+
     pub fn add(&mut self, view: View) -> Expr {
         if self.inputs.len() == self.inputs.capacity() {
             self.inputs.retain(|input| input.is_alive());

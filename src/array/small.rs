@@ -5,12 +5,12 @@ use std::ops::Range;
 use super::Array;
 use crate::backends::cpu::{self, Register};
 use crate::error::Result;
-use crate::graph::Expr;
+use crate::graph::{self, Expr};
 use crate::layout::is_same_shape;
 use crate::memory::{Buffer, Shared};
 use crate::tuning::{SHORTCUT_COPY_BYTES, SHORTCUT_STORE_ELEMENTS, TILE};
 use crate::types::{Cell, DType, Kind};
-use crate::{kernels, shortcuts};
+use crate::{kernels, runtime, shortcuts};
 
 /// Elements side by side in row-major order, or a single one that stands for all.
 pub enum Elements {
@@ -72,6 +72,14 @@ impl Array {
             .peek_with(&other.storage, |first, second| access(first.bytes_in(own), second.bytes_in(others)))
     }
 
+    /// The elements side by side in `register`, if they are computed. There is at least one, and at most a tile.
+    pub(crate) fn gather_if_ready<'a>(&self, register: &'a mut Register) -> Option<&'a [u8]> {
+        let view = self.view_of(self.storage.buffer().filter(|_| self.takes_shortcuts())?).ok()?;
+        let out = register.bytes_mut(self.size() * self.dtype.size());
+        cpu::gather_all(&view, self.shape(), out);
+        Some(out)
+    }
+
     /// The elements as an expression that may be left pending, if that can be had without computing anything.
     #[inline]
     pub(crate) fn lazy_elements(&self) -> Result<Option<Expr>> {
@@ -98,19 +106,30 @@ impl Array {
     }
 
     /// The elements as `dtype`, broadcast to the shape of `model`, which is not empty. None if they are
-    /// pending, are more than a tile and would have to be moved, or cannot be had so.
+    /// better left to a plan, or cannot be had so.
     #[inline(always)]
     pub(crate) fn elements(&self, model: &Self, dtype: DType) -> Result<Option<Elements>> {
-        if !self.takes_shortcuts() || self.storage.is_pending() {
+        if !self.takes_shortcuts() {
             return Ok(None);
         }
-        if self.dtype == dtype
-            && is_same_shape(self.shape(), model.shape())
-            && let Some(range) = self.layout.contiguous_bytes(dtype.size())
-        {
+        let is_as_wanted = self.dtype == dtype && is_same_shape(self.shape(), model.shape());
+        if self.storage.is_pending() {
+            return Ok(is_as_wanted.then(|| self.computed_elements()).flatten());
+        }
+        if is_as_wanted && let Some(range) = self.layout.contiguous_bytes(dtype.size()) {
             return Ok(Some(Elements::InPlace { buffer: self.buffer()?, range }));
         }
         self.copied_elements(model, dtype)
+    }
+
+    /// The first use of a pending result that is a short formula, which leaves it pending.
+    fn computed_elements(&self) -> Option<Elements> {
+        let expr = self.pending_expr().filter(runtime::is_short_formula)?;
+        graph::keep_reused([&expr]);
+        let (mut register, len) = (Register::default(), expr.bytes_read());
+        let is_computed =
+            !expr.is_reused() && runtime::compute_directly(&expr, register.bytes_mut(len), false);
+        is_computed.then_some(Elements::Computed { register, len })
     }
 
     fn copied_elements(&self, model: &Self, dtype: DType) -> Result<Option<Elements>> {

@@ -277,6 +277,11 @@ impl Storage {
         if state.writers > 0 || buffer.device() != self.home() {
             return Ok(None);
         }
+        if let Some(input) =
+            state.readers.as_ref().and_then(|readers| readers.latest_of(dtype, layout, buffer))
+        {
+            return Ok(Some(input));
+        }
         let view = View::new(dtype, layout.clone(), buffer.clone())?;
         Ok(Some(state.readers.get_or_insert_with(|| Readers::new(self.len)).add(view)))
     }

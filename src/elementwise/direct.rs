@@ -16,7 +16,7 @@ use crate::memory::Buffer;
 use crate::tuning::{SHORTCUT_WORK, TILE};
 use crate::types::{Cell, DType, Scalar};
 
-/// The result for arrays of one type and shape, if it is pending, or they are small, contiguous and computed. None
+/// The result for arrays of one type and shape, if it is pending, or they are small and computed. None
 /// of the host's code runs.
 #[inline(always)]
 pub fn zip_contiguous(op: Op, left: &Array, right: &Array) -> Result<Option<Array>> {
@@ -28,10 +28,19 @@ pub fn zip_contiguous(op: Op, left: &Array, right: &Array) -> Result<Option<Arra
     if would_be_deferred(model, op) {
         return pending_like(model, op, &[left, right], None);
     }
-    if !right.is_contiguous() {
-        return Ok(None);
+    if !(left.is_contiguous() && right.is_contiguous()) {
+        return zip_strided(op, model, [left, right]);
     }
     run_like(model, op, |out| left.peek_with(right, |a, b| run_kernel(model, op, [a, b], out)))
+}
+
+#[inline(never)]
+fn zip_strided(op: Op, model: &Array, operands: [&Array; 2]) -> Result<Option<Array>> {
+    let [mut left, mut right] = [Register::default(), Register::default()];
+    run_like(model, op, |out| {
+        let bytes = [operands[0].gather_if_ready(&mut left)?, operands[1].gather_if_ready(&mut right)?];
+        Some(run_kernel(model, op, bytes, out))
+    })
 }
 
 /// Like [`zip_contiguous`], for an array of floats and a number.
@@ -49,7 +58,7 @@ pub fn zip_with_float(op: Op, left: &Array, right: f64) -> Result<Option<Array>>
     if would_be_deferred(left, op) {
         return pending_like(left, op, &[left], Some(right));
     }
-    run_like(left, op, |out| left.peek(|values| run_kernel(left, op, [values, number], out)))
+    map_small(op, left, number)
 }
 
 /// Like [`zip_contiguous`], for an operation on one array.
@@ -58,7 +67,16 @@ pub fn map_contiguous(op: Op, array: &Array) -> Result<Option<Array>> {
     if would_be_deferred(array, op) {
         return pending_like(array, op, &[array], None);
     }
-    run_like(array, op, |out| array.peek(|values| run_kernel(array, op, [values, &[]], out)))
+    map_small(op, array, &[])
+}
+
+/// The `number` is the second operand, if there is one.
+#[inline(always)]
+fn map_small(op: Op, array: &Array, number: &[u8]) -> Result<Option<Array>> {
+    run_like(array, op, |out| match array.is_contiguous() {
+        true => array.peek(|values| run_kernel(array, op, [values, number], out)),
+        false => Some(run_kernel(array, op, [array.gather_if_ready(&mut Register::default())?, number], out)),
+    })
 }
 
 /// A pending result with the shape of `model`, of arrays and then perhaps a number.
@@ -95,8 +113,7 @@ fn run_kernel(model: &Array, op: Op, [a, b]: [&[u8]; 2], out: &mut [u8]) -> bool
 #[inline(always)]
 fn run_like(model: &Array, op: Op, run: impl FnOnce(&mut [u8]) -> Option<bool>) -> Result<Option<Array>> {
     let (dtype, size) = (model.dtype(), model.size());
-    let is_one_run = size <= TILE && model.is_contiguous();
-    if !(is_one_run && model.takes_shortcuts() && is_little_work(op, dtype, size) && is_plain(op, dtype)) {
+    if !(size <= TILE && model.takes_shortcuts() && is_little_work(op, dtype, size) && is_plain(op, dtype)) {
         return Ok(None);
     }
     new_result(model, op.result_type(dtype), |out| run(out) == Some(true))

@@ -5,14 +5,14 @@ use std::sync::{Arc, Weak};
 
 use smallvec::SmallVec;
 
-use super::Lease;
 use super::footprint::{AtomicFootprint, Footprint};
 use super::reuse::Uses;
+use super::{Lease, constants};
 use crate::device::Device;
 use crate::error::{Error, Result};
 use crate::kernels::{self, Fold, Op};
-use crate::layout::{Shape, broadcast_shapes, checked_size, is_same_shape};
-use crate::memory::Shared;
+use crate::layout::{Layout, Shape, broadcast_shapes, checked_size, is_same_shape};
+use crate::memory::{Buffer, Shared};
 use crate::plan::Lanes;
 use crate::spin_lock::SpinLock;
 use crate::types::{Cell, DType, Scalar};
@@ -34,6 +34,8 @@ pub(super) struct Node {
     device: Device,
     pub uses: Uses,
     pub footprint: AtomicFootprint,
+    /// See [`Expr::unplanned_cost`].
+    unplanned_cost: u16,
     // These two follow from the state, and spare most visits its lock.
     is_derived: AtomicBool,
     place: AtomicUsize,
@@ -69,11 +71,34 @@ pub struct Input {
     pub lease: Option<Lease>,
 }
 
-impl Input {
-    /// A number that the same view always has, and another seldom.
-    fn place(&self) -> usize {
-        Shared::as_ptr(self.view.buffer()).addr().wrapping_add_signed(self.view.layout().offset())
+impl State {
+    #[inline(always)]
+    fn unplanned_cost(&self, size: usize) -> Option<usize> {
+        match self {
+            Self::Constant(_) => Some(0),
+            Self::Known(Input { view, .. }) => view.layout().contiguous_bytes(view.dtype().size()).map(|_| 0),
+            Self::Derived { how: Derivation::Apply(op), operands } => {
+                let add = |cost: usize, operand: &Expr| {
+                    let is_whole = operand.shape().is_empty() || operand.size() == size;
+                    Some(cost + operand.unplanned_cost().filter(|_| is_whole)?)
+                };
+                operands.iter().try_fold(op.cost(operands[0].dtype()).max(1), add)
+            }
+            Self::Derived { .. } => None,
+        }
     }
+}
+
+impl Input {
+    fn place(&self) -> usize {
+        place_of(self.view.layout(), self.view.buffer())
+    }
+}
+
+/// A number that the same view always has, and another seldom.
+#[inline]
+fn place_of(layout: &Layout, buffer: &Shared<Buffer>) -> usize {
+    Shared::as_ptr(buffer).addr().wrapping_add_signed(layout.offset())
 }
 
 impl Expr {
@@ -84,7 +109,9 @@ impl Expr {
             State::Known(input) => (Footprint::of_input(input), input.place()),
             State::Derived { how, operands } => (Footprint::of_derived(how, operands), 0),
         };
+        let unplanned_cost = state.unplanned_cost(shape.iter().product()).filter(|_| device.is_cpu());
         Self(Arc::new(Node {
+            unplanned_cost: unplanned_cost.and_then(|cost| cost.try_into().ok()).unwrap_or(u16::MAX),
             dtype,
             shape,
             device,
@@ -97,7 +124,11 @@ impl Expr {
     }
 
     pub fn constant(dtype: DType, value: Scalar) -> Self {
-        Self::new(dtype, Shape::new(), Device::CPU, State::Constant(Cell::new(dtype, value)))
+        constants::shared(Cell::new(dtype, value), Self::new_constant)
+    }
+
+    fn new_constant(cell: Cell) -> Self {
+        Self::new(cell.dtype(), Shape::new(), Device::CPU, State::Constant(cell))
     }
 
     /// Without a lease, the expression must be used before anything else can write to the view.
@@ -159,7 +190,7 @@ impl Expr {
             let mut result = Cell::zero(op.result_type(dtype));
             let bytes = std::array::from_fn(|position| cells.get(position).map_or(&[][..], Cell::bytes));
             kernels::run(op, dtype, bytes, result.bytes_mut());
-            return Ok(Self::new(result.dtype(), Shape::new(), Device::CPU, State::Constant(result)));
+            return Ok(Self::new_constant(result));
         }
         Self::derive(Derivation::Apply(op), op.result_type(dtype), shape, operands)
     }
@@ -250,6 +281,7 @@ impl Expr {
         self.0.device
     }
 
+    #[inline]
     pub fn size(&self) -> usize {
         self.shape().iter().product()
     }
@@ -266,6 +298,13 @@ impl Expr {
     /// How many clones of this expression there are, operands of others included.
     pub fn holders(&self) -> usize {
         Arc::strong_count(&self.0)
+    }
+
+    /// What one element costs, in additions, if each operation is run on whole operands, and as often as it is used.
+    /// None unless they are all single numbers, or contiguous on the CPU and of this size.
+    #[inline]
+    pub fn unplanned_cost(&self) -> Option<usize> {
+        (self.0.unplanned_cost < u16::MAX).then_some(self.0.unplanned_cost.into())
     }
 
     /// Once false, it stays so.
@@ -318,6 +357,15 @@ impl Expr {
         place != 0
             && place == other.0.place.load(Relaxed)
             && self.known().zip(other.known()).is_some_and(|(one, other)| one.view.is_same(&other.view))
+    }
+
+    /// Whether the values are in memory, as these elements of `buffer`.
+    #[inline]
+    pub fn reads(&self, dtype: DType, layout: &Layout, buffer: &Shared<Buffer>) -> bool {
+        let is_it = |view: &View| Shared::ptr_eq(view.buffer(), buffer) && view.layout() == layout;
+        self.dtype() == dtype
+            && self.0.place.load(Relaxed) == place_of(layout, buffer)
+            && self.with_state(|state| matches!(state, State::Known(input) if is_it(&input.view)))
     }
 
     /// The values, if they are in memory.

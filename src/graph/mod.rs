@@ -1,5 +1,6 @@
 //! Results described as expressions. Nothing here computes an array.
 
+mod constants;
 mod expr;
 mod footprint;
 mod lease;

@@ -2,10 +2,12 @@
 
 mod bands;
 mod deferred;
+mod direct;
 
 use smallvec::{SmallVec, smallvec};
 
 pub use deferred::{defer_reduction, finish_deferred_reductions};
+pub use direct::{compute_directly, is_short_formula};
 
 use crate::backends::Backend;
 use crate::backends::cpu::{self, Cpu};
@@ -13,7 +15,7 @@ use crate::device::Device;
 use crate::error::Result;
 use crate::graph::{Expr, Input, Lease};
 use crate::layout::Shape;
-use crate::memory::{Scratch, Shared};
+use crate::memory::{Buffer, Scratch, Shared};
 use crate::plan::{Action, Bindings, Lanes, Plan, Sink};
 use crate::schedule::{Pass, Request, Schedule};
 use crate::shortcuts;
@@ -62,6 +64,12 @@ pub fn compute(expr: &Expr) -> Result<Input> {
 
 /// Like [`compute`], in new memory that the expression does not keep.
 pub fn compute_only(expr: &Expr) -> Result<View> {
+    if is_short_formula(expr) {
+        let mut buffer = Buffer::new(expr.bytes_read())?;
+        if compute_directly(expr, buffer.bytes_mut(), true) {
+            return View::contiguous(expr.dtype(), expr.shape(), buffer);
+        }
+    }
     Ok(run_schedule(&mut Schedule::of(expr))?.swap_remove(0))
 }
 

@@ -14,6 +14,8 @@ pub const LEAST_SHARED_BYTES: usize = 4096;
 pub const SHORTCUT_STORE_ELEMENTS: usize = 4 * TILE;
 /// Up to here a plan could not use a second thread either.
 pub const SHORTCUT_WORK: usize = 32 * 1024;
+/// Up to this much work, passing every term of a formula through the cache costs less than a plan.
+pub const SHORTCUT_FORMULA_WORK: usize = 4 * TILE;
 /// A product of this many terms takes about as long as a kernel on one tile.
 pub const SHORTCUT_PRODUCT_TERMS: usize = 4096;
 

@@ -5,13 +5,15 @@
 //! It need not be aligned, since records are packed.
 #![allow(unsafe_code)]
 
+use std::sync::LazyLock;
+
 use bytemuck::{cast_slice, cast_slice_mut};
 use smallvec::SmallVec;
 
 use super::walked::{Part, Step, Walked};
 use super::{Register, Span, Tile};
 use crate::error::{Error, Result};
-use crate::layout::{Shape, is_aligned};
+use crate::layout::{MAX_DIMENSIONS, is_aligned};
 use crate::memory::{Buffer, Lookahead};
 use crate::types::{Word, with_word};
 use crate::view::View;
@@ -37,8 +39,7 @@ impl<'a> Region<'a> {
     #[inline]
     pub fn of(view: &Walked<'a>, tile: &Tile) -> Self {
         assert!(tile.origin.len() == view.steps().len() && tile.extent.len() == view.steps().len());
-        let (buffer, item, start) = (view.buffer(), view.item(), view.start());
-        let mut region = Self { buffer, item, start, steps: SmallVec::new(), size: 1 };
+        let mut region = Self::first_element(view);
         for (whole, (&origin, &len)) in view.steps().iter().zip(tile.origin.iter().zip(&tile.extent)) {
             let (shift, step) = whole.part(origin, len);
             region.start += shift;
@@ -46,6 +47,27 @@ impl<'a> Region<'a> {
             if len > 1 {
                 region.push(step);
             }
+        }
+        region
+    }
+
+    #[inline]
+    fn first_element(view: &Walked<'a>) -> Self {
+        Self {
+            buffer: view.buffer(),
+            item: view.item(),
+            start: view.start(),
+            steps: SmallVec::new(),
+            size: 1,
+        }
+    }
+
+    #[inline]
+    fn whole(view: &Walked<'a>) -> Self {
+        let mut region = Self::first_element(view);
+        for &step in view.steps().iter().filter(|step| step.len() > 1) {
+            region.size *= step.len();
+            region.push(step);
         }
         region
     }
@@ -220,7 +242,7 @@ impl<'a> Target<'a> {
 pub fn gather_all(view: &View, shape: &[usize], out: &mut [u8]) {
     match view.bytes().filter(|values| values.len() == out.len()) {
         Some(values) => out.copy_from_slice(values),
-        None => Region::of(&in_row_major_order(view, shape), &Tile::whole(shape)).gather(out),
+        None => Region::whole(&in_row_major_order(view, shape)).gather(out),
     }
 }
 
@@ -261,8 +283,10 @@ pub(super) fn whole_span(view: &View) -> Result<Span<'_>> {
     Ok(unsafe { Span::new(view.buffer().start().wrapping_add(bytes.start), bytes.len()) })
 }
 
+#[inline(always)]
 fn in_row_major_order<'a>(view: &'a View, shape: &[usize]) -> Walked<'a> {
-    Part::whole(shape).walk(view, &(0..shape.len()).collect::<Shape>())
+    static AXES: LazyLock<[usize; MAX_DIMENSIONS]> = LazyLock::new(|| std::array::from_fn(|axis| axis));
+    Part::whole(shape).walk(view, &AXES[..shape.len()])
 }
 
 /// # Safety
