@@ -49,6 +49,12 @@ impl Readers {
         self.lease.holders() > 1
     }
 
+    /// A call that is reading a copy holds no lease, and goes on even if that copy leaves the buffer.
+    #[inline]
+    pub fn may_include_a_call(&self) -> bool {
+        self.lease.was_shared()
+    }
+
     /// The reader that was added last, if it lives and reads just these elements. A loop then adds none.
     #[inline]
     pub fn latest_of(&self, dtype: DType, layout: &Layout, buffer: &Shared<Buffer>) -> Option<Expr> {
@@ -82,7 +88,7 @@ impl Drop for Readers {
 impl Detaching {
     /// What snapshots would take. An array that shares the buffer cannot do with one.
     pub fn bytes_read(&self) -> usize {
-        if self.lease.has_several_owners() {
+        if self.lease.was_shared() {
             return usize::MAX;
         }
         self.inputs.iter().map(Expr::bytes_read).fold(0, usize::saturating_add)
@@ -94,7 +100,7 @@ impl Detaching {
     pub fn detach_from(&self, buffer: &Shared<Buffer>) -> Result<Option<Shared<Buffer>>> {
         if self.bytes_read() < buffer.len() {
             self.inputs.iter().try_for_each(take_snapshot)?;
-            // Any holder but the storage and this one is another thread's work, or reads for a copy that is gone.
+            // Any holder but the storage and this one is work that another thread is doing now.
             if self.lease.holders() <= 2 {
                 return Ok(None);
             }

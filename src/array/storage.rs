@@ -67,8 +67,17 @@ pub struct Writing {
 }
 
 impl State {
-    fn has_readers(&self) -> bool {
-        self.readers.as_ref().is_some_and(|readers| readers.are_alive())
+    #[inline]
+    fn may_have_readers(&self) -> bool {
+        self.readers.as_ref().is_some_and(|readers| readers.are_alive() || readers.may_include_a_call())
+    }
+
+    /// The caller holds one clone of the storage's buffer.
+    fn has_readers(&self, buffer: &Shared<Buffer>) -> bool {
+        let is_in_use = Shared::strong_count(buffer) > 2;
+        self.readers
+            .as_ref()
+            .is_some_and(|readers| readers.are_alive() || (readers.may_include_a_call() && is_in_use))
     }
 
     fn holds(&self, buffer: &Shared<Buffer>) -> bool {
@@ -181,7 +190,7 @@ impl Storage {
     pub(super) fn is_free_to_write(&self) -> bool {
         let state = self.state.lock();
         matches!(&state.content, Content::Ready(buffer) if buffer.device() == self.home())
-            && !state.has_readers()
+            && !state.may_have_readers()
     }
 
     /// The elements wherever they are, computed first if they are pending.
@@ -345,7 +354,7 @@ impl Storage {
     pub(super) fn poke_if_free(&self, offset: usize, dtype: DType, value: Scalar) -> bool {
         let state = self.state.lock();
         let Content::Ready(buffer) = &state.content else { return false };
-        let is_free = self.home().is_cpu() && buffer.is_writable() && !state.has_readers();
+        let is_free = self.home().is_cpu() && buffer.is_writable() && !state.may_have_readers();
         if is_free {
             value.with_bytes(
                 dtype,
@@ -374,7 +383,7 @@ impl Storage {
             if !state.holds(&buffer) {
                 continue;
             }
-            if !state.has_readers() {
+            if !state.has_readers(&buffer) {
                 state.readers = None;
                 state.note_write();
                 return Ok(access(&mut state, &buffer));

@@ -31,6 +31,7 @@ const TIGHT_NEGLIGIBLE_BYTES: usize = 16 << 10;
 #[derive(Clone, Copy, Default)]
 pub(super) struct Footprint {
     weight: usize,
+    /// The input of a pending reduction need not count, since there are few of those, and never for long.
     kept_bytes: usize,
     /// The most elements that a pending reduction takes in.
     folded: usize,
@@ -67,7 +68,9 @@ impl Footprint {
     /// The sum of those of the operands, which counts what they share twice.
     #[inline]
     pub fn of_derived(how: &Derivation, operands: &[Expr]) -> Self {
-        operands.iter().fold(Self::of_step(how), |sum, operand| sum.plus(operand.0.footprint.get()))
+        let sum =
+            operands.iter().fold(Self::of_step(how), |sum, operand| sum.plus(operand.0.footprint.get()));
+        if let Derivation::Reduce(_) = how { Self { kept_bytes: 0, ..sum } } else { sum }
     }
 
     #[inline]
@@ -118,13 +121,12 @@ impl Expr {
     }
 
     /// Whether these values may be left pending as a result of `size` elements. What follows on a pending
-    /// reduction is judged by the size of its input.
+    /// reduction may be small, if the input of that is not.
     pub fn may_stay_pending(&self, size: usize) -> bool {
         let fits = |footprint: Footprint| {
-            let size = size.max(footprint.folded);
             footprint.weight <= MOST_WEIGHT
                 && footprint.kept_bytes <= most_kept_bytes(size, self.dtype().size())
-                && should_defer(size, self.device())
+                && should_defer(size.max(footprint.folded), self.device())
         };
         // The estimate may count a reduction that has been computed since.
         let estimate = self.0.footprint.get();
@@ -147,6 +149,7 @@ impl Expr {
             }
             State::Known(_) | State::Constant(_) => {}
         });
+        total.kept_bytes = total.kept_bytes.min(self.0.footprint.get().kept_bytes);
         self.0.footprint.set(total);
         total
     }

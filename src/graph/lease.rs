@@ -1,7 +1,7 @@
 //! The claim on a buffer of the pending results that read it, and of the arrays that share it.
 
-use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicUsize};
 
 use crate::memory::Shared;
 
@@ -15,6 +15,7 @@ pub struct Lease(Shared<Claims>);
 struct Claims {
     /// How many arrays have the buffer as their elements.
     owners: AtomicUsize,
+    was_shared: AtomicBool,
     /// The length of the buffer, once only pending results have it.
     orphaned: AtomicUsize,
 }
@@ -24,12 +25,16 @@ impl Lease {
         Shared::strong_count(&self.0)
     }
 
-    pub fn has_several_owners(&self) -> bool {
-        self.0.owners.load(Relaxed) > 1
+    /// Whether the buffer has ever had two owners.
+    #[inline]
+    pub fn was_shared(&self) -> bool {
+        self.0.was_shared.load(Relaxed)
     }
 
     pub fn add_owner(&self) {
-        self.0.owners.fetch_add(1, Relaxed);
+        if self.0.owners.fetch_add(1, Relaxed) > 0 {
+            self.0.was_shared.store(true, Relaxed);
+        }
     }
 
     /// Notes that an array, which holds this clone, lets go of its buffer of `len` bytes.

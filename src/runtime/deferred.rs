@@ -21,7 +21,7 @@ pub fn defer_reduction(reduction: &Expr) -> Result<()> {
     finish_all_but(MOST_DEFERRED)
 }
 
-/// Before a write, computing a reduction costs less than keeping a copy of its input.
+/// For when their inputs are written, or are to be freed. Computing them costs less than keeping those.
 pub fn finish_deferred_reductions() -> Result<()> {
     finish_all_but(0)
 }

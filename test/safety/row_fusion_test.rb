@@ -57,6 +57,16 @@ class RowFusionTest < SafetyTestCase
     assert_equal [200_000], sums.map(&:sum).uniq
   end
 
+  def test_no_statistic_outlives_an_input_that_is_freed
+    scoped = Rumo.scope { Rumo::DFloat.ones(200, 1000).sum(axis: 1, keepdims: true) }
+    array = Rumo::DFloat.ones(200, 1000)
+    results = [scoped, array.sum(axis: 1, keepdims: true), array.sum(axis: 1, keepdims: true) * array[true, 0..0]]
+    array.free
+
+    results.each { |result| assert_match(/is computed/, result.explain) }
+    assert_equal [200_000], results.map(&:sum).uniq
+  end
+
   def test_standardising_in_place_needs_no_second_array
     require_linux
     isolated do

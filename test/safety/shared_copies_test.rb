@@ -30,6 +30,18 @@ class SharedCopiesTest < SafetyTestCase
     assert_equal [matrix * 2, matrix], results
   end
 
+  def test_a_call_that_reads_a_copy_sees_no_write_to_the_original
+    with_settings(threads: 1) do
+      original = Rumo::DFloat.zeros(3000, 2000)
+      copy = original.dup
+      reader = started { copy[..-2, true].dot(Rumo::DFloat.ones(2000, 1000)).max }
+      copy[-1, 0] = 0
+      original[1.., true] = 1
+
+      assert_equal 0, reader.value
+    end
+  end
+
   def test_a_copy_of_a_frozen_array_can_be_written
     original = matrix.freeze
     copy = original.dup

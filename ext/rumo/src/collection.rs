@@ -8,6 +8,7 @@ use std::time::Instant;
 use magnus::value::Lazy;
 use magnus::{RModule, Value, kwargs, prelude::*};
 use rumo_core::memory::{Pacer, allowance, may_be_due, with_pacer};
+use rumo_core::{graph, runtime};
 
 use crate::error::Result;
 use crate::interpreter::{finish_sweep, report_memory, ruby};
@@ -39,6 +40,9 @@ fn run() -> Result<()> {
         leave_to_ruby();
     } else if is_due() {
         collect_young()?;
+        if graph::is_memory_tight() {
+            runtime::finish_deferred_reductions()?;
+        }
         if with_pacer(|pacer| pacer.is_full_due(allowance())) {
             collect(true)?;
             with_pacer(Pacer::note_full_collection);

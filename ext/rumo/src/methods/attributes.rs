@@ -80,6 +80,7 @@ pub fn free(call: &Call) -> Result<Value> {
     let this = call.this()?;
     if !this.is_view() {
         this.writable()?.storage().free();
+        rumo_core::runtime::finish_deferred_reductions()?;
     }
     Ok(call.receiver)
 }

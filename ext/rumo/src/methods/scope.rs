@@ -30,7 +30,9 @@ pub fn scope(_call: &Call) -> Result<Value> {
     let name = source_location().map_or("a Rumo.scope".into(), |place| format!("the Rumo.scope at {place}"));
     ending.end(name, survives, FiberScopes::open_in(&scopes).last_mut());
     values::keep_alive(scopes);
-    outcome
+    let result = outcome?;
+    rumo_core::runtime::finish_deferred_reductions()?;
+    Ok(result)
 }
 
 pub fn keep(call: &Call) -> Result<Value> {
