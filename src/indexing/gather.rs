@@ -71,7 +71,8 @@ impl Picked {
     }
 
     pub fn gather(&self) -> Result<Array> {
-        self.view.copy()?.reshaped(&self.shape)
+        let copy = self.view.copy()?;
+        if copy.shape() == &self.shape[..] { Ok(copy) } else { copy.reshaped(&self.shape) }
     }
 
     /// Where an element is picked twice, the last write wins.
@@ -178,8 +179,7 @@ impl<'a> Builder<'a> {
             return Err(Error::Subscripts(format!("indices must be integers, not {}", list.dtype())).into());
         }
         let (len, axis) = self.next_dimension();
-        let covered = Layout::from_dimensions(0, [(len, axis.clone())])?;
-        Term::new(list, &covered)
+        Term::new(list, &Layout::of_axis(len, axis)?)
     }
 
     /// A mask covers as many axes as it has, and stands for one list of the points where it is set.

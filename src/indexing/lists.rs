@@ -1,68 +1,71 @@
 //! Lists of indices, checked and turned into private lists of offsets.
 
-use std::sync::Mutex;
+use std::sync::OnceLock;
 
+use super::offsets::add_in_place;
 use super::{Subscript, masks, on_device};
 use crate::array::Array;
 use crate::error::{Error, Result};
 use crate::layout::{Axis, Layout, OffsetList};
 use crate::memory::Scratch;
 use crate::types::{DType, Kind};
-use crate::{kernels, lock, simd, threads};
+use crate::{kernels, simd, threads};
 
-/// The elements of `list` in row-major order, as positions below `len`.
-pub fn positions_of(list: &Array, len: usize) -> Result<Scratch<isize>> {
+/// The offsets within `covered`, from its own, of the row-major positions that `list` has.
+pub(super) fn offsets_at(list: &Array, covered: &Layout) -> Result<Scratch<isize>> {
     let source_type = if list.dtype().is_integer() { list.dtype() } else { DType::Int64 };
     let view = list.contiguous_view(source_type)?;
     let source = view.bytes().unwrap_or_default();
     // An unsigned index that reads as negative is a huge one, and must not count from the end.
-    let from_end = if source_type.kind() == Kind::Unsigned { 0 } else { len as isize };
+    let (len, is_unsigned) = (covered.size(), source_type.kind() == Kind::Unsigned);
+    let from_end = if is_unsigned { 0 } else { len as isize };
 
-    let mut positions = Scratch::<isize>::new(list.size())?;
-    let stray = Mutex::new(None);
-    threads::for_each_chunk(&mut positions, 2, |start, chunk| {
+    let mut offsets = Scratch::<isize>::new(list.size())?;
+    let stray = OnceLock::new();
+    threads::for_each_chunk(&mut offsets, 4, |start, chunk| {
         let indices = &source[start * source_type.size()..][..chunk.len() * source_type.size()];
         kernels::convert(source_type, DType::Int64, indices, bytemuck::cast_slice_mut(chunk));
-        if !resolve_all(chunk, from_end, len) {
-            let found = chunk.iter().find(|&&position| position as usize >= len);
-            *lock(&stray) =
-                found.map(|&position| if position < 0 { position.wrapping_sub(from_end) } else { position });
+        match first_stray(chunk, from_end, len) {
+            Some(index) => _ = stray.set(index),
+            None => to_offsets(chunk, covered),
         }
     })?;
-    match *lock(&stray) {
-        Some(index) if source_type.kind() == Kind::Unsigned => {
-            Err(Error::Index { index: index as u64 as i128, len }.into())
-        }
+    match stray.into_inner() {
+        Some(index) if is_unsigned => Err(Error::Index { index: index as u64 as i128, len }.into()),
         Some(index) => Err(Error::Index { index: index as i128, len }.into()),
-        None => Ok(positions),
+        None => Ok(offsets),
     }
 }
 
-/// Adds `from_end` to negative indices, and says whether all are then below `len`.
-fn resolve_all(indices: &mut [isize], from_end: isize, len: usize) -> bool {
-    simd::vectorized(
+/// The first index that is not from `-from_end` to below `len`.
+fn first_stray(indices: &[isize], from_end: isize, len: usize) -> Option<isize> {
+    let is_stray = move |index: &isize| index.wrapping_add(from_end) as usize >= len + from_end as usize;
+    let has_stray = simd::vectorized(
         #[inline(always)]
-        || {
-            indices.iter_mut().fold(true, |all_in_range, index| {
-                *index += if *index < 0 { from_end } else { 0 };
-                all_in_range & ((*index as usize) < len)
-            })
-        },
-    )
+        || indices.iter().fold(false, |has_stray, index| has_stray | is_stray(index)),
+    );
+    if has_stray { indices.iter().copied().find(is_stray) } else { None }
 }
 
-fn map_positions(positions: &mut [isize], offset: impl Fn(usize) -> isize + Sync) -> Result<()> {
-    threads::for_each_chunk(positions, 2, |_, chunk| {
-        chunk.iter_mut().for_each(|slot| *slot = offset(*slot as usize))
-    })
-}
-
-fn to_offsets(mut positions: Scratch<isize>, axis: &Axis) -> Result<Scratch<isize>> {
-    match *axis {
-        Axis::Stride(stride) => map_positions(&mut positions, |position| stride * position as isize),
-        Axis::List(_) => map_positions(&mut positions, |position| axis.offset(position)),
-    }?;
-    Ok(positions)
+/// Turns row-major positions, which are in range and count from the end if negative, into offsets within `covered`.
+pub(super) fn to_offsets(positions: &mut [isize], covered: &Layout) {
+    let len = covered.size() as isize;
+    let resolve = move |position: isize| if position < 0 { position + len } else { position };
+    match covered.flat_stride(0) {
+        Some(stride) => simd::vectorized(
+            #[inline(always)]
+            || {
+                for slot in positions {
+                    *slot = resolve(*slot) * stride;
+                }
+            },
+        ),
+        None => {
+            for slot in positions {
+                *slot = covered.offset_at_flat(resolve(*slot) as usize) - covered.offset();
+            }
+        }
+    }
 }
 
 fn require_one_dimension(list: &Array) -> Result<()> {
@@ -84,14 +87,18 @@ pub(super) fn offsets_along(list: &Array, len: usize, axis: &Axis) -> Result<Off
         ))
         .into());
     }
-    if !list.device().is_cpu() {
-        let covered = Layout::from_dimensions(0, [(len, axis.clone())])?;
-        if on_device::takes(list, &covered) {
-            return on_device::pick(list, &covered);
-        }
+    pick(list, &Layout::of_axis(len, axis)?)
+}
+
+/// The offsets within `covered` that a mask of its size, or a list of row-major positions, picks.
+fn pick(list: &Array, covered: &Layout) -> Result<OffsetList> {
+    if on_device::takes(list, covered) {
+        on_device::pick(list, covered)
+    } else if list.dtype() == DType::Bit {
+        masks::offsets_where(list, covered)
+    } else {
+        OffsetList::new(offsets_at(list, covered)?)
     }
-    let positions = if is_mask { masks::scaled_positions(list, 1) } else { positions_of(list, len) }?;
-    OffsetList::new(to_offsets(positions, axis)?)
 }
 
 /// A list or mask as the only subscript. As in Numo, a list of several dimensions gives a copy of its shape.
@@ -106,25 +113,9 @@ pub(super) fn at_list(array: &Array, list: &Array) -> Result<Array> {
     if list.ndim() == 1 { Ok(view) } else { view.copy()?.reshaped(list.shape()) }
 }
 
-/// A one-dimensional view of the elements at the row-major positions that `list` has.
+/// A one-dimensional view of the elements that a mask of the same size, or a list of row-major positions, picks.
 pub(super) fn at_flat_list(array: &Array, list: &Array) -> Result<Array> {
-    if on_device::takes(list, array.layout()) {
-        return on_device::flat_view(array, list);
-    }
-    at_flat_positions(array, positions_of(list, array.size())?)
-}
-
-/// A one-dimensional view of the elements at row-major positions, which must be in range.
-pub fn at_flat_positions(array: &Array, mut positions: Scratch<isize>) -> Result<Array> {
-    let layout = array.layout();
-    let flat = match layout.flat_stride(array.dtype().size()) {
-        Some(stride) => Layout::from_list(layout.offset(), to_offsets(positions, &Axis::Stride(stride))?),
-        None => {
-            map_positions(&mut positions, |position| layout.offset_at_flat(position))?;
-            Layout::from_list(0, positions)
-        }
-    };
-    Ok(array.with_layout(flat?))
+    Ok(array.with_layout(Layout::from_list(array.layout().offset(), pick(list, array.layout())?)?))
 }
 
 /// A one-dimensional view of the points whose indices along each axis are given by a list or range.
@@ -137,37 +128,23 @@ pub fn at_points(array: &Array, subscripts: &[Subscript]) -> Result<Array> {
         ))
         .into());
     }
-    let mut along_axes = subscripts.iter().zip(array.layout().dimensions()).rev();
-    let mut next_offsets =
-        || along_axes.next().map(|(subscript, (len, axis))| point_offsets(subscript, len, axis));
-
-    let mut sums = next_offsets().unwrap_or_else(|| Scratch::new(0))?;
-    while let Some(offsets) = next_offsets().transpose()? {
-        if offsets.len() != sums.len() {
-            return Err(Error::Shape(format!(
-                "lists of {} and {} indices do not pair up",
-                offsets.len(),
-                sums.len()
-            ))
-            .into());
-        }
-        threads::for_each_chunk(&mut sums, 1, |start, chunk| {
-            chunk.iter_mut().zip(&offsets[start..]).for_each(|(sum, offset)| *sum += offset);
-        })?;
-    }
-    Ok(array.with_layout(Layout::from_list(array.layout().offset(), sums)?))
+    let along_axes = subscripts.iter().zip(array.layout().dimensions()).rev();
+    let sums = add_in_place(along_axes.map(|(subscript, (len, axis))| point_offsets(subscript, len, axis)))?;
+    Ok(array.with_layout(Layout::from_list(array.layout().offset(), OffsetList::new(sums)?)?))
 }
 
 fn point_offsets(subscript: &Subscript, len: usize, axis: &Axis) -> Result<Scratch<isize>> {
-    let positions = match subscript {
-        Subscript::List(list) => require_one_dimension(list).and_then(|()| positions_of(list, len))?,
+    match subscript {
+        Subscript::List(list) => {
+            require_one_dimension(list)?;
+            offsets_at(list, &Layout::of_axis(len, axis)?)
+        }
         Subscript::Range(range) => {
             let steps = range.within(len)?;
-            let mut positions = Scratch::new(steps.count)?;
-            positions.iter_mut().zip(steps.indices()).for_each(|(slot, index)| *slot = index as isize);
-            positions
+            let mut offsets = Scratch::new(steps.count)?;
+            offsets.iter_mut().zip(steps.indices()).for_each(|(slot, index)| *slot = axis.offset(index));
+            Ok(offsets)
         }
-        _ => return Err(Error::Subscripts("points are given by lists or ranges of indices".into()).into()),
-    };
-    to_offsets(positions, axis)
+        _ => Err(Error::Subscripts("points are given by lists or ranges of indices".into()).into()),
+    }
 }

@@ -1,9 +1,9 @@
 //! `Bit` arrays as subscripts.
 
-use super::{at_flat_positions, on_device};
+use super::{lists, on_device};
 use crate::array::Array;
 use crate::error::{Error, Result};
-use crate::layout::Layout;
+use crate::layout::{Layout, OffsetList};
 use crate::memory::Scratch;
 use crate::reductions::converted;
 use crate::tuning::WORK_PER_TASK;
@@ -35,20 +35,19 @@ pub fn masked(array: &Array, mask: &Array) -> Result<Array> {
         ))
         .into());
     }
-    let layout = array.layout();
-    if on_device::takes(mask, layout) {
-        return on_device::flat_view(array, mask);
-    }
-    match layout.flat_stride(array.dtype().size()) {
-        Some(stride) => {
-            Ok(array.with_layout(Layout::from_list(layout.offset(), scaled_positions(mask, stride)?)?))
-        }
-        None => at_flat_positions(array, scaled_positions(mask, 1)?),
-    }
+    lists::at_flat_list(array, mask)
 }
 
-pub(super) fn scaled_positions(mask: &Array, scale: isize) -> Result<Scratch<isize>> {
-    Ok(Scratch::from_buffer(find::<i64>(mask, scale as i64)?.into_buffer()))
+/// The offsets within `covered`, which has the size of the mask, of the elements where that is set.
+pub(super) fn offsets_where(mask: &Array, covered: &Layout) -> Result<OffsetList> {
+    let scaled_positions =
+        |scale: isize| find::<i64>(mask, scale as i64).map(|found| Scratch::from_buffer(found.into_buffer()));
+    if let Some(stride) = covered.flat_stride(0) {
+        return Ok(OffsetList::picked_in_order(scaled_positions(stride)?, mask.size(), stride));
+    }
+    let mut offsets = scaled_positions(1)?;
+    threads::for_each_chunk(&mut offsets, 4, |_, chunk| lists::to_offsets(chunk, covered))?;
+    OffsetList::new(offsets)
 }
 
 /// Counts each chunk of the mask first, so that all can then write their own part of the result.

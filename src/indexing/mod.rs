@@ -9,14 +9,14 @@ mod scatter_add;
 mod shuffle;
 
 pub use gather::Picked;
-pub use lists::{at_flat_positions, at_points, positions_of};
+pub use lists::at_points;
 pub use masks::{masked, nonzero};
 pub use shuffle::shuffled;
 
 use crate::array::Array;
 use crate::error::{Error, Result};
 use crate::layout::range::{Range, Steps};
-use crate::layout::{Axis, AxisSet, Layout, Parts, Shape, resolve_index};
+use crate::layout::{Axis, AxisSet, Dimensions, Layout, Shape, resolve_index};
 use crate::types::DType;
 
 #[derive(Clone)]
@@ -59,18 +59,15 @@ pub fn select(array: &Array, subscripts: &[Subscript], keep_dims: bool) -> Resul
     }
 }
 
-/// The row (`axis` 0) or column (1) of a strided matrix. None for any other array or an index out of range,
-/// which are for [`select`].
-#[inline(always)]
-pub fn line_of_matrix(array: &Array, axis: usize, index: i64) -> Option<Array> {
-    let layout = array.layout();
-    let (shape @ [_, _], &[Axis::Stride(down), Axis::Stride(across)]) = (layout.shape(), layout.axes())
-    else {
-        return None;
-    };
-    let strides = [down, across];
-    let offset = layout.offset() + strides[axis] * resolve_index(index, shape[axis]).ok()? as isize;
-    Some(array.with_layout(Layout::row_major(offset, &[shape[1 - axis]], strides[1 - axis]).ok()?))
+/// The view of [`select`], if it takes only arithmetic on strides and marks no axis. None of the host's code runs.
+#[inline]
+pub fn select_strided(array: &Array, subscripts: &[Subscript]) -> Result<Option<Array>> {
+    let is_plain = |subscript: &Subscript| !matches!(subscript, Subscript::List(_) | Subscript::Reduce);
+    let is_block = subscripts.len() > 1 || (subscripts.len() == 1 && array.ndim() == 1);
+    if !is_block || array.size() == 0 || !array.layout().is_strided() || !subscripts.iter().all(is_plain) {
+        return Ok(None);
+    }
+    select_block(array, subscripts, false).map(|selection| Some(selection.view))
 }
 
 /// Like [`select`], but the result is always a live view, so that a store reaches the array.
@@ -116,10 +113,14 @@ fn select_block(array: &Array, subscripts: &[Subscript], keep_dims: bool) -> Res
 /// How many axes a `Rest` among these subscripts stands for.
 #[inline]
 fn rest_len(subscripts: &[Subscript], ndim: usize) -> Result<usize> {
-    let count =
-        |wanted: fn(&Subscript) -> bool| subscripts.iter().filter(|subscript| wanted(subscript)).count();
-    let rests = count(|subscript| matches!(subscript, Subscript::Rest));
-    let given = count(|subscript| !matches!(subscript, Subscript::Rest | Subscript::NewAxis));
+    let (mut rests, mut given) = (0, 0);
+    for subscript in subscripts {
+        match subscript {
+            Subscript::Rest => rests += 1,
+            Subscript::NewAxis => {}
+            _ => given += 1,
+        }
+    }
     match rests {
         0 if given == ndim => Ok(0),
         1 if given <= ndim => Ok(ndim - given),
@@ -145,7 +146,13 @@ pub fn no_such_element(shape: &[usize], indices: &[i64]) -> Box<Error> {
 
 /// Adds what one subscript leaves of one axis, and gives the bytes by which it moves the start.
 #[inline(always)]
-fn take(block: &mut Parts, subscript: &Subscript, len: usize, axis: &Axis, keep_dims: bool) -> Result<isize> {
+fn take(
+    block: &mut Dimensions,
+    subscript: &Subscript,
+    len: usize,
+    axis: &Axis,
+    keep_dims: bool,
+) -> Result<isize> {
     match subscript {
         Subscript::Index(index) => {
             // Among other kinds of subscript, Numo reports an integer as it does a range.
@@ -155,7 +162,7 @@ fn take(block: &mut Parts, subscript: &Subscript, len: usize, axis: &Axis, keep_
             }
             Ok(axis.offset(resolve_index(*index, len).map_err(out_of_range)?))
         }
-        Subscript::Range(range) if *range != Range::ALL => {
+        Subscript::Range(range) if !range.is_all() => {
             let Steps { start, step, count } = range.within(len)?;
             let (shift, axis) = axis.slice(start, step, count)?;
             block.push(count, axis);

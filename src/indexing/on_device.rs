@@ -5,14 +5,14 @@ use crate::backends::gpu;
 use crate::error::{Error, Result};
 use crate::graph::Expr;
 use crate::kernels::Op;
-use crate::layout::{Axis, AxisSet, Layout, OffsetList};
+use crate::layout::{AxisSet, Layout, OffsetList};
 use crate::reductions::{self, Options, Reduction};
 use crate::runtime;
 use crate::types::{DType, Kind, Scalar};
 
 /// Whether the offsets that `list` picks from `covered` are worked out here. Any others are the CPU's work.
 pub fn takes(list: &Array, covered: &Layout) -> bool {
-    !list.device().is_cpu() && list.size() > 0 && covered.axes().iter().all(|axis| axis.stride().is_some())
+    !list.device().is_cpu() && list.size() > 0 && covered.is_strided()
 }
 
 /// The flat positions of the set elements, as `Int64`.
@@ -24,15 +24,6 @@ pub fn nonzero(mask: &Array) -> Result<Array> {
         gpu::write_nonzero(mask.device().gpu()?, &bits, &found.view_at_home()?)?;
     }
     Ok(found)
-}
-
-/// A one-dimensional view of the elements that a mask or a list of flat positions picks.
-pub fn flat_view(array: &Array, list: &Array) -> Result<Array> {
-    let offsets = pick(list, array.layout())?;
-    Ok(array.with_layout(Layout::from_dimensions(
-        array.layout().offset(),
-        [(offsets.len(), Axis::List(offsets))],
-    )?))
 }
 
 /// The offsets within `covered` of the elements that a mask or a list of flat positions picks.

@@ -36,21 +36,30 @@ pub fn write_nonzero<T: Element>(mask: &[u8], first: i64, step: i64, out: &mut [
         #[inline(always)]
         || write_by_eights(mask, out, value),
     );
-    let mut rest = (read..mask.len()).filter(|&index| mask[index] & 1 == 1);
+    // Fewer than eight are left, and may lie far apart.
+    let mut rest = memchr::memchr_iter(1, &mask[read..]).map(|index| read + index);
     out[written..].fill_with(|| value(rest.next().unwrap_or(0)));
 }
 
 /// Writes eight values for each eight elements, and keeps as many as are set. Says how far it read and wrote.
 #[inline(always)]
 fn write_by_eights<T>(mask: &[u8], out: &mut [T], value: impl Fn(usize) -> T) -> (usize, usize) {
+    const LOW_BITS: u64 = 0x0101_0101_0101_0101;
     let (mut read, mut written) = (0, 0);
-    while let (Some(bits), Some(slots)) = (mask[read..].first_chunk(), out[written..].first_chunk_mut::<8>())
-    {
-        // The product gathers the low bit of each byte in the top byte.
-        let bits = u64::from_le_bytes(*bits) & 0x0101_0101_0101_0101;
-        let pattern = (bits.wrapping_mul(0x0102_0408_1020_4080) >> 56) as usize;
-        *slots = PLACES[pattern].map(|place| value(read + usize::from(place)));
-        (read, written) = (read + 8, written + pattern.count_ones() as usize);
+    for block in mask.as_chunks::<8>().0.chunks(8) {
+        let words = block.iter().map(|bits| u64::from_le_bytes(*bits) & LOW_BITS);
+        // Masks tend to be clear for long stretches.
+        if block.len() == 8 && words.clone().fold(0, |any, bits| any | bits) == 0 {
+            read += 64;
+            continue;
+        }
+        for bits in words {
+            let Some(slots) = out[written..].first_chunk_mut::<8>() else { return (read, written) };
+            // The product gathers the low bit of each byte in the top byte.
+            let pattern = (bits.wrapping_mul(0x0102_0408_1020_4080) >> 56) as usize;
+            *slots = PLACES[pattern].map(|place| value(read + usize::from(place)));
+            (read, written) = (read + 8, written + pattern.count_ones() as usize);
+        }
     }
     (read, written)
 }

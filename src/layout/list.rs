@@ -59,6 +59,24 @@ impl OffsetList {
         Self::new(offsets)
     }
 
+    /// Offsets that were picked in order from the `len` that lie `stride` apart, and so need not be looked at.
+    /// Kernels trust that none lies beyond those.
+    pub(crate) fn picked_in_order(offsets: Scratch<isize>, len: usize, stride: isize) -> Self {
+        let last = stride * len.saturating_sub(1) as isize;
+        let is_single = offsets.len() < 2;
+        let (rises, falls) = (stride > 0 || is_single, stride < 0 || is_single);
+        let summary = Summary { least: last.min(0), most: last.max(0), rises, falls };
+        Self(Shared::new((Offsets::OnCpu(offsets, OnceLock::new()), summary)))
+    }
+
+    /// The `len` offsets at `start`, `start + step` and so on.
+    pub(super) fn sliced(&self, start: usize, step: isize, len: usize) -> Result<Self> {
+        if step == 1 && len == self.len() {
+            return Ok(self.clone());
+        }
+        Self::from_fn(len, |index| self.offsets()[start.wrapping_add_signed(step * index as isize)])
+    }
+
     /// Offsets that a device computed. The `span` must have been measured on them, since kernels trust it.
     pub(crate) fn on_device(
         offsets: Shared<Buffer>,
@@ -111,7 +129,7 @@ impl OffsetList {
         }
     }
 
-    /// The lowest and highest offset of a list that is not empty.
+    /// Bounds on the offsets of a list that is not empty.
     pub fn span(&self) -> (isize, isize) {
         (self.0.1.least, self.0.1.most)
     }

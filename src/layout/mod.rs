@@ -3,6 +3,7 @@
 mod axes;
 mod list;
 mod offsets;
+mod parts;
 pub mod range;
 mod rearrange;
 mod recent;
@@ -15,12 +16,14 @@ use smallvec::SmallVec;
 pub use axes::{AxisSet, resolve_axis};
 pub use list::OffsetList;
 pub use offsets::{Offsets, advance};
+pub use parts::Dimensions;
 pub use shape::{
     MAX_DIMENSIONS, MAX_ELEMENTS, Shape, broadcast_shapes, checked_size, is_same_shape, resolve_index,
 };
 
 use crate::error::Result;
 use crate::memory::Shared;
+use parts::Parts;
 use shape::index_within;
 
 pub type Axes = SmallVec<[Axis; 4]>;
@@ -46,16 +49,19 @@ impl Axis {
         if let Self::Stride(stride) = self { Some(*stride) } else { None }
     }
 
+    /// Whether an axis of length `len` only repeats its first element.
+    #[inline]
+    fn repeats(&self, len: usize) -> bool {
+        len > 1 && self.stride() == Some(0)
+    }
+
     /// The indices `start`, `start + step` and so on, as an offset and an axis of length `len`.
+    #[inline(always)]
     pub fn slice(&self, start: usize, step: isize, len: usize) -> Result<(isize, Self)> {
         Ok(match self {
             Self::Stride(stride) if len == 0 => (0, Self::Stride(*stride)),
             Self::Stride(stride) => (self.offset(start), Self::Stride(stride.checked_mul(step).unwrap_or(0))),
-            Self::List(list) if step == 1 && len == list.len() => (0, self.clone()),
-            Self::List(_) => {
-                let offset = |index: usize| self.offset(start.wrapping_add_signed(step * index as isize));
-                (0, Self::List(OffsetList::from_fn(len, offset)?))
-            }
+            Self::List(list) => (0, Self::List(list.sliced(start, step, len)?)),
         })
     }
 }
@@ -74,54 +80,12 @@ pub struct Layout {
     parts: Shared<Parts>,
 }
 
-/// A layout in the making, one axis after another.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Parts {
-    shape: Shape,
-    axes: Axes,
-    // The rest follows from the above, and nearly every operation asks for it.
-    size: usize,
-    flat_stride: Option<isize>,
-}
-
-impl Parts {
-    #[inline(always)]
-    pub fn push(&mut self, len: usize, axis: Axis) {
-        if let Axis::List(list) = &axis {
-            assert!(list.len() == len, "a list does not match its axis");
-        }
-        self.shape.push(len);
-        self.axes.push(axis);
-    }
-
-    pub fn ndim(&self) -> usize {
-        self.shape.len()
-    }
-
-    #[inline]
-    fn find_flat_stride(&self) -> Option<isize> {
-        let (mut innermost, mut inner_size) = (None, 1isize);
-        for (&len, axis) in self.shape.iter().zip(self.axes.iter()).rev() {
-            let stride = axis.stride()?;
-            if len > 1 && innermost.get_or_insert(stride).checked_mul(inner_size)? != stride {
-                return None;
-            }
-            inner_size = inner_size.saturating_mul(len.max(1) as isize);
-        }
-        Some(innermost.unwrap_or(0))
-    }
-}
-
 impl Layout {
-    /// Every layout is made here, which keeps its size within the limits. It is built where it will stay.
     #[inline(always)]
-    pub fn build(offset: isize, add_axes: impl FnOnce(&mut Parts) -> Result<()>) -> Result<Self> {
-        let mut shared = Shared::<Parts>::default();
-        let parts = Shared::get_mut(&mut shared).expect("it is not shared yet");
-        add_axes(parts)?;
-        parts.size = checked_size(&parts.shape)?;
-        parts.flat_stride = parts.find_flat_stride();
-        Ok(Self { offset, parts: shared })
+    pub fn build(offset: isize, add_axes: impl FnOnce(&mut Dimensions) -> Result<()>) -> Result<Self> {
+        let mut dimensions = Dimensions::default();
+        add_axes(&mut dimensions)?;
+        Ok(Self { offset, parts: recent::with_dimensions(&mut dimensions)? })
     }
 
     pub fn new(offset: isize, shape: Shape, axes: Axes) -> Result<Self> {
@@ -141,19 +105,6 @@ impl Layout {
         Ok(Self { offset, parts: recent::row_major(shape, stride)? })
     }
 
-    #[cold]
-    fn new_row_major(shape: &[usize], mut stride: isize) -> Result<Self> {
-        Self::build(0, |parts| {
-            shape.iter().for_each(|&len| parts.push(len, Axis::Stride(0)));
-            for (axis, &len) in parts.axes.iter_mut().zip(shape).rev() {
-                *axis = Axis::Stride(stride);
-                // Only a shape that is empty, or that can never be allocated, overflows.
-                stride = stride.saturating_mul(len.max(1) as isize);
-            }
-            Ok(())
-        })
-    }
-
     /// The same layout, `bytes` further on.
     #[inline]
     pub fn into_shifted(self, bytes: isize) -> Self {
@@ -167,12 +118,12 @@ impl Layout {
 
     #[inline]
     pub fn shape(&self) -> &[usize] {
-        &self.parts.shape
+        &self.parts.dimensions.shape
     }
 
     #[inline]
     pub fn axes(&self) -> &[Axis] {
-        &self.parts.axes
+        &self.parts.dimensions.axes
     }
 
     #[inline]
@@ -188,7 +139,13 @@ impl Layout {
     /// Each axis with its length, outermost first.
     #[inline]
     pub fn dimensions(&self) -> impl DoubleEndedIterator<Item = (usize, &Axis)> + ExactSizeIterator {
-        self.shape().iter().copied().zip(self.axes())
+        self.parts.dimensions.iter()
+    }
+
+    /// Whether no axis is a list.
+    #[inline]
+    pub fn is_strided(&self) -> bool {
+        self.parts.is_strided
     }
 
     /// The one stride that steps through all elements in row-major order, if there is one.
@@ -206,12 +163,7 @@ impl Layout {
     /// Whether the strides are those of a new array, also on axes of length one, where any would serve.
     #[inline(always)]
     pub fn has_row_major_strides(&self, item: usize) -> bool {
-        let mut expected = item as isize;
-        self.dimensions().rev().all(|(len, axis)| {
-            let fits = axis.stride() == Some(expected);
-            expected = expected.saturating_mul(len.max(1) as isize);
-            fits
-        })
+        self.parts.dimensions.has_row_major_strides(item as isize)
     }
 
     /// The bytes that the elements take, if they lie aligned and side by side in row-major order.
@@ -226,27 +178,18 @@ impl Layout {
         }
     }
 
-    /// The lowest and highest offset of a layout that is not empty, unless they overflow.
+    /// Bounds on the offsets of a layout that is not empty, unless they overflow.
     #[inline]
     pub fn span(&self) -> Option<(isize, isize)> {
-        self.dimensions().try_fold((self.offset(), self.offset()), |(low, high), (len, axis)| {
-            let (least, most) = match axis {
-                Axis::Stride(stride) => {
-                    let last = stride.checked_mul(len as isize - 1)?;
-                    (last.min(0), last.max(0))
-                }
-                Axis::List(list) => list.span(),
-            };
-            Some((low.checked_add(least)?, high.checked_add(most)?))
-        })
+        let (low, high) = self.parts.span?;
+        self.offset.checked_add(low).zip(self.offset.checked_add(high))
     }
 
     /// False if two indices may name the same element.
+    #[inline]
     pub fn is_one_to_one(&self) -> bool {
-        self.dimensions().all(|(len, axis)| match axis {
-            Axis::Stride(stride) => len < 2 || *stride != 0,
-            Axis::List(list) => list.is_monotonic(),
-        })
+        let may_repeat = |axis: &Axis| matches!(axis, Axis::List(list) if !list.is_monotonic());
+        !self.parts.has_repeats && (self.is_strided() || !self.axes().iter().any(may_repeat))
     }
 
     #[inline]

@@ -31,12 +31,14 @@ impl Range {
     pub const ALL: Self = Self { first: None, last: None, excludes_last: false, step: 1 };
     pub const REVERSED: Self = Self { step: -1, ..Self::ALL };
 
+    #[inline(always)]
+    pub fn is_all(&self) -> bool {
+        self.first.is_none() && self.last.is_none() && self.step == 1
+    }
+
     /// The bounds must name elements, except that those of an empty range may lie just outside.
-    #[inline]
+    #[inline(always)]
     pub fn within(&self, len: usize) -> Result<Steps> {
-        if self.step == 0 {
-            return Err(Error::Argument("the step of a range must not be zero".into()).into());
-        }
         let (len, direction) = (len as i64, self.step.signum());
         let resolve = |bound: i64| if bound < 0 { bound + len } else { bound };
         let (near_end, far_end) = if direction > 0 { (0, len - 1) } else { (len - 1, 0) };
@@ -49,11 +51,24 @@ impl Range {
         let slack = i64::from(is_empty);
         let is_valid = (-slack * i64::from(direction < 0)..len + slack).contains(&first)
             && (-slack..len + slack).contains(&last);
-        if !is_valid {
-            return Err(Error::Range { subscript: self.to_string(), len: len as usize }.into());
+        if !is_valid || self.step == 0 {
+            return Err(self.refusal(len as usize));
         }
-        let count = if is_empty { 0 } else { (first.abs_diff(last) / self.step.unsigned_abs() + 1) as usize };
-        Ok(Steps { start: first.max(0) as usize, step: self.step as isize, count })
+        let count = match self.step.unsigned_abs() {
+            _ if is_empty => 0,
+            // A division costs more than all the rest.
+            ..=1 => first.abs_diff(last) + 1,
+            step => first.abs_diff(last) / step + 1,
+        };
+        Ok(Steps { start: first.max(0) as usize, step: self.step as isize, count: count as usize })
+    }
+
+    #[cold]
+    fn refusal(&self, len: usize) -> Box<Error> {
+        Box::new(match self.step {
+            0 => Error::Argument("the step of a range must not be zero".into()),
+            _ => Error::Range { subscript: self.to_string(), len },
+        })
     }
 }
 

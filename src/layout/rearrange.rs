@@ -1,6 +1,6 @@
 //! New layouts over the same elements.
 
-use super::{Axes, Axis, AxisSet, Layout, OffsetList, Shape, checked_size};
+use super::{Axis, AxisSet, Layout, OffsetList, checked_size, is_same_shape};
 use crate::error::{Error, Result};
 use crate::memory::Scratch;
 use crate::threads;
@@ -12,23 +12,21 @@ impl Layout {
         offset: isize,
         dimensions: impl IntoIterator<Item = (usize, Axis)>,
     ) -> Result<Self> {
-        Self::build(offset, |parts| {
-            dimensions.into_iter().for_each(|(len, axis)| parts.push(len, axis));
+        Self::build(offset, |own| {
+            dimensions.into_iter().for_each(|(len, axis)| own.push(len, axis));
             Ok(())
         })
     }
 
-    fn to_parts(&self) -> (isize, Shape, Axes) {
-        (self.offset(), Shape::from_slice(self.shape()), self.axes().iter().cloned().collect())
-    }
-
+    #[inline]
     fn dimension(&self, axis: usize) -> (usize, Axis) {
         (self.shape()[axis], self.axes()[axis].clone())
     }
 
     /// The axes named in `order`, in that order. Any that is left out stays at its first index.
     pub fn permuted(&self, order: &[usize]) -> Result<Self> {
-        let left_out = (0..self.ndim()).filter(|axis| !order.contains(axis) && self.shape()[*axis] > 0);
+        let named = order.iter().copied().fold(AxisSet::NONE, AxisSet::with);
+        let left_out = (0..self.ndim()).filter(|&axis| !named.contains(axis) && self.shape()[axis] > 0);
         let offset = self.offset() + left_out.map(|axis| self.axes()[axis].offset(0)).sum::<isize>();
         Self::from_dimensions(offset, order.iter().map(|&axis| self.dimension(axis)))
     }
@@ -41,18 +39,19 @@ impl Layout {
 
     /// With a new axis of length `len` at `position`.
     pub fn with_axis(&self, position: usize, len: usize, axis: Axis) -> Result<Self> {
-        let (offset, mut shape, mut axes) = self.to_parts();
-        shape.insert(position, len);
-        axes.insert(position, axis);
-        Self::new(offset, shape, axes)
+        Self::build(self.offset(), |dimensions| {
+            self.dimensions().take(position).for_each(|(len, before)| dimensions.push(len, before.clone()));
+            dimensions.push(len, axis);
+            self.dimensions().skip(position).for_each(|(len, after)| dimensions.push(len, after.clone()));
+            Ok(())
+        })
     }
 
     /// With the indices `start`, `start + step` and so on along one axis; all `len` must be in range.
     pub fn sliced(&self, axis: usize, start: usize, step: isize, len: usize) -> Result<Self> {
         let (shift, sliced) = self.axes()[axis].slice(start, step, len)?;
-        let (offset, mut shape, mut axes) = self.to_parts();
-        (shape[axis], axes[axis]) = (len, sliced);
-        Self::new(offset + shift, shape, axes)
+        let dimension = |number| if number == axis { (len, sliced.clone()) } else { self.dimension(number) };
+        Self::from_dimensions(self.offset() + shift, (0..self.ndim()).map(dimension))
     }
 
     /// The same layout, `bytes` further on.
@@ -61,36 +60,49 @@ impl Layout {
     }
 
     pub fn reversed(&self, chosen: AxisSet) -> Result<Self> {
-        let (mut offset, shape, mut axes) = self.to_parts();
-        for (number, (axis, &len)) in axes.iter_mut().zip(&shape).enumerate() {
-            *axis = match &*axis {
-                _ if !chosen.contains(number) => continue,
-                Axis::Stride(stride) => {
-                    offset += axis.offset(len.saturating_sub(1));
-                    Axis::Stride(stride.wrapping_neg())
-                }
-                list => Axis::List(OffsetList::from_fn(len, |index| list.offset(len - 1 - index))?),
-            };
-        }
-        Self::new(offset, shape, axes)
+        let mut shift = 0isize;
+        let reversed = Self::build(self.offset(), |dimensions| {
+            for (number, (len, axis)) in self.dimensions().enumerate() {
+                let last = len.saturating_sub(1);
+                let axis = match axis {
+                    _ if !chosen.contains(number) => axis.clone(),
+                    Axis::Stride(stride) => {
+                        shift = shift.wrapping_add(axis.offset(last));
+                        Axis::Stride(stride.wrapping_neg())
+                    }
+                    Axis::List(list) => Axis::List(list.sliced(last, -1, len)?),
+                };
+                dimensions.push(len, axis);
+            }
+            Ok(())
+        })?;
+        Ok(reversed.into_shifted(shift))
     }
 
     /// Repeats axes of length one, and adds axes in front, to make `shape`.
+    #[inline]
     pub fn broadcast_to(&self, shape: &[usize]) -> Result<Self> {
-        if self.shape() == shape && self.axes().iter().all(|axis| axis.stride().is_some()) {
-            return Ok(self.clone());
+        let has_no_single_list = self.is_strided() || !shape.contains(&1);
+        if is_same_shape(self.shape(), shape) && has_no_single_list {
+            Ok(self.clone())
+        } else {
+            self.repeated_to(shape)
         }
+    }
+
+    /// A list of one offset becomes a part of the layout's own.
+    fn repeated_to(&self, shape: &[usize]) -> Result<Self> {
         let mismatch = || Error::Broadcast { left: self.shape().to_vec(), right: shape.to_vec() };
         let added = shape.len().checked_sub(self.ndim()).ok_or_else(mismatch)?;
         let shift: isize =
             self.dimensions().filter(|&(len, _)| len == 1).map(|(_, axis)| axis.offset(0)).sum();
-        Self::build(self.offset().wrapping_add(shift), |parts| {
-            shape[..added].iter().for_each(|&len| parts.push(len, Axis::Stride(0)));
+        Self::build(self.offset().wrapping_add(shift), |dimensions| {
+            shape[..added].iter().for_each(|&len| dimensions.push(len, Axis::Stride(0)));
             for ((len, axis), &wanted) in self.dimensions().zip(&shape[added..]) {
                 if len == 1 {
-                    parts.push(wanted, Axis::Stride(0));
+                    dimensions.push(wanted, Axis::Stride(0));
                 } else if len == wanted {
-                    parts.push(len, axis.clone());
+                    dimensions.push(len, axis.clone());
                 } else {
                     return Err(mismatch().into());
                 }
@@ -100,12 +112,13 @@ impl Layout {
     }
 
     /// Undoes broadcasting: each axis that only repeats its first element gets length one.
+    #[inline]
     pub fn without_repeats(&self) -> Result<Self> {
-        let repeats = |(len, axis): (usize, &Axis)| len > 1 && axis.stride() == Some(0);
-        if !self.dimensions().any(repeats) {
-            return Ok(self.clone());
-        }
-        let shrink = |(len, axis)| (if repeats((len, axis)) { 1 } else { len }, Axis::clone(axis));
+        if self.parts.has_repeats { self.shrunk() } else { Ok(self.clone()) }
+    }
+
+    fn shrunk(&self) -> Result<Self> {
+        let shrink = |(len, axis): (usize, &Axis)| (if axis.repeats(len) { 1 } else { len }, axis.clone());
         Self::from_dimensions(self.offset(), self.dimensions().map(shrink))
     }
 
@@ -135,12 +148,17 @@ impl Layout {
         threads::for_each_chunk(&mut offsets, 4, |start, chunk| {
             chunk.iter_mut().zip(self.offsets_from(start)).for_each(|(slot, offset)| *slot = offset);
         })?;
-        Self::from_list(0, offsets)
+        Self::from_list(0, OffsetList::new(offsets)?)
+    }
+
+    /// One axis alone.
+    pub fn of_axis(len: usize, axis: &Axis) -> Result<Self> {
+        Self::from_dimensions(0, [(len, axis.clone())])
     }
 
     /// One axis whose elements lie at `offset` plus each of `offsets`.
-    pub fn from_list(offset: isize, offsets: Scratch<isize>) -> Result<Self> {
-        Self::from_dimensions(offset, [(offsets.len(), Axis::List(OffsetList::new(offsets)?))])
+    pub fn from_list(offset: isize, offsets: OffsetList) -> Result<Self> {
+        Self::from_dimensions(offset, [(offsets.len(), Axis::List(offsets))])
     }
 
     /// Replaces two different axes by their diagonal, which goes last and lies `above` the main one.
@@ -181,12 +199,15 @@ impl Layout {
         if merges.is_empty() {
             return Ok(self);
         }
-        let (offset, mut shape, mut axes) = self.to_parts();
-        for &axis in merges {
-            let outer = shape.remove(axis);
-            shape[axis] *= outer;
-            axes.remove(axis);
-        }
-        Self::new(offset, shape, axes)
+        Self::build(self.offset(), |dimensions| {
+            let mut outer = 1;
+            for (number, (len, axis)) in self.dimensions().enumerate() {
+                outer *= len;
+                if !merges.contains(&number) {
+                    dimensions.push(std::mem::replace(&mut outer, 1), axis.clone());
+                }
+            }
+            Ok(())
+        })
     }
 }

@@ -55,6 +55,22 @@ class SubscriptTest < RumoTest
     assert_equal [1, 3, 1], cube.slice(1, true, 2).shape
   end
 
+  def test_ranges_need_not_be_plain
+    vector = Rumo::Int32.new(5).seq
+
+    [Class.new(Range).new(1, 3), 1.0..3.0, 1..3.5, (1..3).dup.tap(&:singleton_class)].each do |range|
+      assert_array Rumo::Int32, [1, 2, 3], vector[range]
+    end
+    assert_refusals RangeError => [-> { vector[1..(2**70)] }], IndexError => [-> { vector[Struct.new(:a, :b).new(1, 3)] }]
+  end
+
+  def test_views_of_one_shape_keep_their_own_strides
+    base = Rumo::Int32.new(2000).seq
+    views = (1..600).map { |step| base[(0..(2 * step)).step(step)] }
+
+    assert_equal((1..600).map { |step| [0, step, 2 * step] }, views.map(&:to_a))
+  end
+
   def test_a_marked_axis_is_the_one_reduced
     matrix = Rumo::DFloat[[1, 2], [3, 4]]
 

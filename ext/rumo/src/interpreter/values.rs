@@ -7,6 +7,7 @@ use magnus::value::{Opaque, ReprValue};
 use magnus::{RArray, RClass, RHash, RString, Symbol, Value, prelude::*};
 use rb_sys::VALUE;
 use rumo_core::array::Array;
+use rumo_core::layout::range::Range;
 use rumo_core::types::{DType, Scalar};
 
 use crate::error::Result;
@@ -170,6 +171,13 @@ pub fn push(list: RArray, element: Value) {
     unsafe { rb_sys::rb_ary_push(list.as_raw(), element.as_raw()) };
 }
 
+/// Like [`push`], for several elements, which must be on the stack.
+#[inline]
+pub fn extend(list: RArray, elements: &[Value]) {
+    // SAFETY: as in `push`, and `Value` is a transparent wrapper of `VALUE`.
+    unsafe { rb_sys::rb_ary_cat(list.as_raw(), elements.as_ptr().cast(), elements.len() as c_long) };
+}
+
 /// A new binary String with these bytes, which are copied a piece at a time so as to answer interrupts.
 pub fn binary_string(bytes: &[u8]) -> Result<RString> {
     const PIECE: usize = 4 << 20;
@@ -240,6 +248,18 @@ pub struct Sequence {
     pub last: Value,
     pub step: Value,
     pub excludes_last: bool,
+}
+
+/// A Range whose ends are small integers or missing, as nearly all are. This runs no Ruby code.
+#[inline(always)]
+pub fn as_plain_range(given: Value) -> Option<Range> {
+    magnus::RStruct::from_value(given).filter(|_| is_same(class_of(given), super::ruby().class_range()))?;
+    let (mut first, mut last, mut excludes_last) = (nil().as_raw(), nil().as_raw(), 0);
+    // SAFETY: of a Range it only reads the fields.
+    unsafe { rb_sys::rb_range_values(given.as_raw(), &raw mut first, &raw mut last, &raw mut excludes_last) };
+    let bound = |bound: Value| if bound.is_nil() { Some(None) } else { fixnum(bound).map(Some) };
+    let (first, last) = (bound(value(first))?, bound(value(last))?);
+    Some(Range { first, last, excludes_last: excludes_last != 0, step: 1 })
 }
 
 pub fn as_sequence(given: Value) -> Result<Option<Sequence>> {

@@ -45,7 +45,7 @@ pub fn zeros(call: &Call) -> Result<Value> {
     match classes::exact_type_of(call.class()?) {
         Some(dtype) if dtype != DType::RObject => {
             let shape = arguments::shape(call.arguments)?;
-            Ok(NArray::new(Array::zeros_on(placement::current()?, dtype, &shape)?).value())
+            call.answer(Draft::new(Array::zeros_on(placement::current()?, dtype, &shape)?))
         }
         _ => filled(call, 0),
     }

@@ -2,7 +2,7 @@
 
 use magnus::{RArray, Symbol, Value, prelude::*};
 use rumo_core::array::Array;
-use rumo_core::indexing::{self, Destination, Subscript};
+use rumo_core::indexing::{self, Destination, Selection, Subscript};
 use rumo_core::layout::AxisSet;
 use rumo_core::layout::range::Range;
 use rumo_core::types::DType;
@@ -14,26 +14,30 @@ use crate::faults::Fault;
 use crate::interpreter::{NArray, ruby, values};
 use crate::{arguments, nested, numbers, operands};
 
+type Subscripts = SmallVec<[Subscript; 6]>;
+
 pub fn get(call: &Call) -> Result<Value> {
     let this = call.this()?;
     if let Some(offset) = plain_offset(&this, call.arguments) {
         return this.get(offset);
     }
-    match row_or_column(&this, call.arguments) {
-        Some(line) => call.answer(this.draft(line)),
-        None => get_any(&this, call.arguments),
-    }
+    get_any(call, &this)
 }
 
 #[inline(never)]
-fn get_any(this: &NArray, given: &[Value]) -> Result<Value> {
-    if let Some(offset) = element_offset(this, given)? {
+fn get_any(call: &Call, this: &NArray) -> Result<Value> {
+    if let Some(offset) = element_offset(this, call.arguments)? {
         return this.get(offset);
     }
-    if given.is_empty() && this.ask(|layout| layout.ndim() == 0) {
+    if call.arguments.is_empty() && this.ask(|layout| layout.ndim() == 0) {
         return operands::extract(this.value());
     }
-    Ok(select(this, given, false)?.value())
+    let mut subscripts = Subscripts::new();
+    parse_into(call.arguments, &mut subscripts)?;
+    match this.select_strided(&subscripts)? {
+        Some(view) => call.answer(this.draft(view)),
+        None => select(call, this, &subscripts, false),
+    }
 }
 
 /// The offset that one or two small integers in range name, which is what loops over elements ask for.
@@ -44,18 +48,6 @@ fn plain_offset(this: &NArray, given: &[Value]) -> Option<isize> {
         [row, column] => this.offset_of(&[values::fixnum(row)?, values::fixnum(column)?]),
         _ => None,
     }
-}
-
-/// The commonest views, which loops take one after another.
-#[inline(always)]
-fn row_or_column(this: &NArray, given: &[Value]) -> Option<Array> {
-    let is_all = |subscript: Value| values::is_same(subscript, values::boolean(true));
-    let (axis, index) = match *given {
-        [row, all] if is_all(all) => (0, values::fixnum(row)?),
-        [all, column] if is_all(all) => (1, values::fixnum(column)?),
-        _ => return None,
-    };
-    this.line_of_matrix(axis, index)
 }
 
 pub fn set(call: &Call) -> Result<Value> {
@@ -80,12 +72,18 @@ fn set_any(this: &NArray, subscripts: &[Value], given: Value) -> Result<Value> {
         values::keep_alive(single);
         return Ok(given);
     }
-    let subscripts = parse(subscripts)?;
+    let mut parsed = Subscripts::new();
+    parse_into(subscripts, &mut parsed)?;
+    if this.is_writable()
+        && let Some(view) = this.select_strided(&parsed)?
+    {
+        return operands::store(&view, given).map(|()| given);
+    }
     let array = this.writable()?;
-    if subscripts.is_empty() {
+    if parsed.is_empty() {
         return operands::store(&array, given).map(|()| given);
     }
-    let Destination { view, shape } = indexing::select_to_write(&refuse_no_elements(array)?, &subscripts)?;
+    let Destination { view, shape } = indexing::select_to_write(&refuse_no_elements(array)?, &parsed)?;
     let Some(shape) = shape else { return operands::store(&view, given).map(|()| given) };
     let values = NArray::new(Array::unallocated(view.dtype(), &shape)?);
     operands::store(&values.array(), given)?;
@@ -94,12 +92,12 @@ fn set_any(this: &NArray, subscripts: &[Value], given: Value) -> Result<Value> {
 }
 
 pub fn slice(call: &Call) -> Result<Value> {
-    Ok(select(&call.this()?, call.arguments, true)?.value())
+    select(call, &call.this()?, &parse(call.arguments)?, true)
 }
 
 /// Like [`get`], but a single element is a zero-dimensional view too.
 pub fn view(call: &Call) -> Result<Value> {
-    Ok(select(&call.this()?, call.arguments, false)?.value())
+    select(call, &call.this()?, &parse(call.arguments)?, false)
 }
 
 pub fn at(call: &Call) -> Result<Value> {
@@ -108,15 +106,14 @@ pub fn at(call: &Call) -> Result<Value> {
     Ok(this.derive(indexing::at_points(&this.array(), &subscripts)?).value())
 }
 
-fn select(this: &NArray, given: &[Value], keep_dims: bool) -> Result<NArray> {
-    if given.is_empty() {
-        return Ok(this.derive(this.array().copy()?));
+fn select(call: &Call, this: &NArray, subscripts: &[Subscript], keep_dims: bool) -> Result<Value> {
+    if subscripts.is_empty() {
+        return call.answer(this.draft(this.array().copy()?));
     }
-    let mut subscripts = SmallVec::new();
-    parse_into(given, &mut subscripts)?;
-    let selection = indexing::select(&refuse_no_elements(this.array())?, &subscripts, keep_dims)?;
-    let view = this.derive(selection.view);
-    Ok(if selection.marked == AxisSet::NONE { view } else { view.with_marked_axes(selection.marked) })
+    match indexing::select(&refuse_no_elements(this.array())?, subscripts, keep_dims)? {
+        Selection { view, marked: AxisSet::NONE } => call.answer(this.draft(view)),
+        Selection { view, marked } => Ok(this.derive(view).with_marked_axes(marked).value()),
+    }
 }
 
 #[inline]
@@ -171,19 +168,22 @@ fn single_value(given: Value, dtype: DType) -> Result<Value> {
 }
 
 #[inline]
-pub fn parse(given: &[Value]) -> Result<SmallVec<[Subscript; 4]>> {
+pub fn parse(given: &[Value]) -> Result<Subscripts> {
     let mut subscripts = SmallVec::new();
     parse_into(given, &mut subscripts).map(|()| subscripts)
 }
 
 /// Spares the commonest calls a copy of the list.
 #[inline(always)]
-fn parse_into(given: &[Value], subscripts: &mut SmallVec<[Subscript; 4]>) -> Result<()> {
+fn parse_into(given: &[Value], subscripts: &mut Subscripts) -> Result<()> {
     for &subscript in given {
         match (values::fixnum(subscript), values::as_boolean(subscript)) {
             (Some(index), _) => subscripts.push(Subscript::Index(index)),
             (_, Some(true)) => subscripts.push(Subscript::Range(Range::ALL)),
-            _ => subscripts.push(parse_other(subscript)?),
+            _ => match values::as_plain_range(subscript) {
+                Some(range) => subscripts.push(Subscript::Range(range)),
+                None => subscripts.push(parse_other(subscript)?),
+            },
         }
     }
     Ok(())

@@ -3,8 +3,9 @@
 use magnus::{RArray, RClass, Value, prelude::*};
 use rumo_core::array::Array;
 use rumo_core::error::Error as Core;
-use rumo_core::layout::{AxisSet, Layout, Shape, resolve_axis};
+use rumo_core::layout::{Axis, AxisSet, Layout, Shape, resolve_axis};
 use rumo_core::types::DType;
+use smallvec::SmallVec;
 
 use crate::call::Call;
 use crate::error::{Error, Result};
@@ -20,7 +21,7 @@ fn rearranged(call: &Call, rearrange: impl FnOnce(&Array) -> Result<Layout>) -> 
 
 pub fn view(call: &Call) -> Result<Value> {
     let this = call.this()?;
-    Ok(this.derive(this.array()).value())
+    call.answer(this.draft(this.array()))
 }
 
 /// One field of each record, as an array of the given class with the field's own axes last.
@@ -44,7 +45,7 @@ fn permutation(given: &[Value], ndim: usize) -> Result<Shape> {
     if given.is_empty() {
         return Ok((0..ndim).rev().collect());
     }
-    let axes = given.iter().map(|&axis| values::fixnum(axis)).collect::<Option<Vec<_>>>();
+    let axes = given.iter().map(|&axis| values::fixnum(axis)).collect::<Option<SmallVec<[i64; 4]>>>();
     let axes = axes.ok_or_else(|| Error::argument("the axes of transpose must be Integers"))?;
     let refused =
         || Error::argument(format!("{axes:?} is not a permutation of the first or last of {ndim} axes"));
@@ -89,7 +90,8 @@ pub fn flatten(call: &Call) -> Result<Value> {
 
 pub fn expand_dims(call: &Call) -> Result<Value> {
     rearranged(call, |array| {
-        Ok(array.expanded(arguments::axis(call.arguments[0], array.ndim() + 1)?)?.layout().clone())
+        let position = arguments::axis(call.arguments[0], array.ndim() + 1)?;
+        Ok(array.layout().with_axis(position, 1, Axis::Stride(0))?)
     })
 }
 

@@ -5,6 +5,7 @@
 
 use rumo_core::array::Array;
 use rumo_core::error::Result;
+use rumo_core::indexing::Subscript;
 use rumo_core::kernels::Op;
 use rumo_core::reductions::{self, Reduction};
 use rumo_core::types::Scalar;
@@ -39,7 +40,7 @@ impl NArray {
     }
 
     #[inline(always)]
-    pub fn line_of_matrix(&self, axis: usize, index: i64) -> Option<Array> {
-        indexing::line_of_matrix(&self.wrapper().array, axis, index)
+    pub fn select_strided(&self, subscripts: &[Subscript]) -> Result<Option<Array>> {
+        indexing::select_strided(&self.wrapper().array, subscripts)
     }
 }
