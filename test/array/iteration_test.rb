@@ -12,6 +12,26 @@ class IterationTest < RumoTest
     end
   end
 
+  def test_to_a_gives_rows_of_any_length
+    [[1, 200], [67, 3], [2, 2, 65]].each do |shape|
+      each_sample(TYPES, shape) do |array, cells|
+        assert_equal shape.drop(1).reverse.inject(cells) { |flat, length| flat.each_slice(length).to_a }, array.to_a
+      end
+    end
+  end
+
+  def test_to_a_keeps_numbers_that_ruby_allocates
+    numbers = { Rumo::DFloat => [1e300, -1e-300, 0.5] * 30, Rumo::Int64 => [(2**63) - 1, -(2**63), 1] * 30 }
+    arrays = numbers.map { |type, cells| type.cast(cells) }
+    GC.stress = true
+    lists = arrays.map(&:to_a)
+    GC.stress = false
+
+    assert_equal numbers.values, lists
+  ensure
+    GC.stress = false
+  end
+
   def test_each_with_index_gives_a_position_on_every_axis
     each_sample(TYPES, [2, 3]) do |array, cells|
       seen = []

@@ -10,7 +10,7 @@ use crate::interpreter::{NArray, ruby, values};
 use crate::{classes, nested, operands};
 
 pub fn to_a(call: &Call) -> Result<Value> {
-    Ok(nested::to_nested_lists(&call.this()?, Ok)?.as_value())
+    Ok(nested::to_nested_lists(&call.this()?)?.as_value())
 }
 
 pub fn extract(call: &Call) -> Result<Value> {

@@ -36,7 +36,7 @@ pub fn format(call: &Call) -> Result<Value> {
 
 pub fn format_to_a(call: &Call) -> Result<Value> {
     let this = call.this()?;
-    Ok(nested::to_nested_lists(&this, |element| format_element(call, this.dtype(), element))?.as_value())
+    Ok(nested::map_to_nested_lists(&this, |element| format_element(call, this.dtype(), element))?.as_value())
 }
 
 fn format_element(call: &Call, dtype: DType, element: Value) -> Result<Value> {

@@ -7,7 +7,7 @@ mod emit;
 mod fill;
 mod survey;
 
-pub use emit::{to_flat_list, to_nested_lists};
+pub use emit::{map_to_nested_lists, to_flat_list, to_nested_lists};
 pub use fill::{build, build_flat};
 pub use survey::{Survey, type_of_number};
 
@@ -106,13 +106,21 @@ fn float_count([first, last, step]: [f64; 3], excludes_last: bool) -> f64 {
 
 /// Answers interrupts now and then in a loop over Ruby values.
 #[derive(Default)]
-pub struct Pace(u32);
+pub struct Pace(usize);
 
 impl Pace {
+    const VALUES_BETWEEN: usize = 1 << 16;
+
     #[inline]
     pub fn tick(&mut self) -> Result<()> {
-        self.0 = self.0.wrapping_add(1);
-        if self.0.is_multiple_of(1 << 16) {
+        self.tick_for(1)
+    }
+
+    #[inline]
+    fn tick_for(&mut self, values: usize) -> Result<()> {
+        self.0 += values;
+        if self.0 >= Self::VALUES_BETWEEN {
+            self.0 = 0;
             threads::checkpoint()?;
         }
         Ok(())
