@@ -8,7 +8,7 @@
 //! | Running it | [`backends`], [`runtime`] |
 //! | Arrays and their storage | [`array`] |
 //! | Operations on arrays | [`bytes`], [`elementwise`], [`fill`], [`reductions`], [`indexing`], [`sorting`], [`products`] |
-//! | Built on those | [`joining`], [`interpolation`], [`files`] |
+//! | Built on those | [`joining`], [`triangles`], [`interpolation`], [`files`] |
 
 pub mod array;
 pub mod backends;
@@ -40,6 +40,7 @@ pub mod simd;
 pub mod sorting;
 mod spin_lock;
 pub mod threads;
+pub mod triangles;
 pub mod tuning;
 pub mod types;
 pub mod view;

@@ -33,6 +33,23 @@ pub fn copy(values: &[u8], out: &mut [u8]) {
     tail.copy_from_slice(rest);
 }
 
+/// Copies rows of `width` bytes, which lie side by side, to places in `out` that are `pitch` bytes apart.
+pub fn copy_rows(values: &[u8], width: usize, out: &mut [u8], pitch: usize) {
+    /// Inlined with a known width, a row takes no call.
+    #[inline(always)]
+    fn copy_each(values: &[u8], width: usize, out: &mut [u8], pitch: usize) {
+        for (number, row) in values.chunks_exact(width).enumerate() {
+            copy(row, &mut out[number * pitch..][..width]);
+        }
+    }
+    match width {
+        4 => copy_each(values, 4, out, pitch),
+        8 => copy_each(values, 8, out, pitch),
+        16 => copy_each(values, 16, out, pitch),
+        _ => copy_each(values, width, out, pitch),
+    }
+}
+
 /// Repeats `element` all over `out`.
 pub fn fill(element: &[u8], out: &mut [u8]) {
     with_word!(element.len(), T => fill_words::<T>(pod_read_unaligned(element), cast_slice_mut(out)));

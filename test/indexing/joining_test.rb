@@ -21,6 +21,17 @@ class JoiningTest < RumoTest
     assert_array Rumo::Int32, [1, 2], Rumo::Int32[1].append(Rumo::DFloat[2.5])
   end
 
+  def test_small_large_empty_and_pending_pieces_mix
+    [Rumo::Int8, Rumo::SFloat, Rumo::DFloat, Rumo::DComplex, Rumo::RObject].each do |type|
+      pieces = [1, 30_000, 2, 700].map { |width| type.cast(Rumo::Int8.new(3, width).rand(9)) }
+      pieces.insert(1, type.zeros(3, 0))
+      pieces[-1] += 1
+      joined = Rumo::NArray.concatenate(pieces, axis: 1)
+
+      assert_array type, (0..2).map { |row| pieces.flat_map { _1.to_a[row] } }, joined
+    end
+  end
+
   def test_stacks
     { vstack: [[1, 2], [3, 4]], hstack: [1, 2, 3, 4], column_stack: [[1, 3], [2, 4]],
       dstack: [[[1, 3], [2, 4]]] }.each do |name, expected|

@@ -37,6 +37,22 @@ class RepeatsAndTrianglesTest < RumoTest
     end
   end
 
+  def test_triangles_of_every_type_and_of_large_matrices
+    [*TYPES, Rumo::HFloat].product([[3, 3], [190, 201]]) do |type, (rows, columns)|
+      expected = Model.positions([rows, columns]).map { |row, column| column - row >= 1 ? 1 : 0 }
+
+      context([type, rows]) { assert_cells expected, type.ones(rows, columns).triu(1) }
+    end
+  end
+
+  def test_an_element_is_cleared_if_any_of_its_places_lies_beyond_the_diagonal
+    matrix = Rumo::Int32[[1, 2], [3, 4]]
+    matrix[[0, 0], true].tril!
+
+    assert_cells [1, 0, 3, 4], matrix
+    assert_raises(RuntimeError) { matrix.freeze.triu! }
+  end
+
   def test_positions_of_triangles_and_diagonals
     { triu_indices: :>=, tril_indices: :<=, diag_indices: :== }.each do |name, side|
       [[3, 4], [4, 2], [0, 2]].product([*-5..5]) do |(rows, columns), offset|

@@ -4,6 +4,7 @@ use magnus::{Ruby, Value, prelude::*};
 use rumo_core::kernels::Op;
 use rumo_core::math::Function;
 use rumo_core::reductions::Reduction;
+use rumo_core::triangles::Side;
 use rumo_core::types::DType;
 
 use crate::call::{self, Call, Operation};

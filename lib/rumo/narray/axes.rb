@@ -17,7 +17,9 @@ module Rumo
 
       # The subscripts that apply `subscript` to one axis and take the others whole.
       def subscripts(array, axis, subscript)
-        Array.new(array.ndim, true).tap { |all| all[axis] = subscript }
+        all = Array.new(array.ndim, true)
+        all[axis] = subscript
+        all
       end
 
       def take(array, axis, subscript) = array[*subscripts(array, axis, subscript)]

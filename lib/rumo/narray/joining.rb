@@ -3,53 +3,23 @@
 module Rumo
   # Joining arrays. Each piece is converted and written straight into its place in the result.
   class NArray
-    # The pieces of one join. A piece with too few axes gains leading ones, as in broadcasting.
-    class Concatenation
-      # `owner` is the class that was asked: an element type, or NArray to let the pieces choose.
-      def initialize(owner, sources, min_ndim: 0)
-        raise TypeError, "expected an Array of arrays, not #{sources.class}" unless sources.is_a?(Array)
-        raise ArgumentError, "there are no arrays to join" if sources.empty?
-
-        @type = owner == NArray ? common_type(sources) : owner
-        @pieces = sources.map { |source| piece_from(source) }
-        @ndim = [@pieces.map(&:ndim).max, min_ndim].max
-      end
-
-      def along(axis)
-        unless axis.is_a?(Integer) && axis >= -@ndim && axis < @ndim
-          raise ArgumentError, "axis #{axis.inspect} is out of range for #{@ndim}-dimensional arrays"
-        end
-
-        @type.send(:join_pieces, @pieces, @ndim, axis)
-      end
-
-      private
-
-      # `array_type` overlooks the type of a zero-dimensional array, so such a piece is given an axis.
-      def common_type(sources)
-        NArray.array_type(sources.map { |source| source.is_a?(NArray) ? NArray.asarray(source) : source })
-      end
-
-      def piece_from(source)
-        case source
-        when NArray then source
-        when Array then (@type || RObject).cast(source)
-        when Numeric then @type[source]
-        else raise TypeError, "cannot join #{source.class} to an array"
-        end
-      end
-    end
-    private_constant :Concatenation
-
     class << self
-      def concatenate(arrays, axis: 0) = Concatenation.new(self, arrays).along(axis)
+      def concatenate(arrays, axis: 0)
+        check_list(arrays)
+        return join_pieces(arrays, 0, axis) if arrays.all?(NArray)
 
-      def vstack(arrays) = Concatenation.new(self, cast_each(arrays), min_ndim: 2).along(0)
+        type = self == NArray ? common_type(arrays) : self
+        type.send(:join_pieces, arrays.map { |source| piece_from(source, type) }, 0, axis)
+      end
+
+      def vstack(arrays) = join_pieces(cast_each(arrays), 2, 0)
 
       def hstack(arrays)
         pieces = cast_each(arrays)
-        Concatenation.new(self, pieces, min_ndim: 1).along(pieces.any? { |piece| piece.ndim > 1 } ? 1 : 0)
+        join_pieces(pieces, 1, pieces.any? { |piece| piece.ndim > 1 } ? 1 : 0)
       end
+
+      def stack(arrays, axis: 0) = join_layers(cast_each(check_list(arrays)), axis)
 
       def dstack(arrays) = stack_on_new_axis(arrays, 2)
 
@@ -57,18 +27,36 @@ module Rumo
 
       private
 
+      def check_list(arrays)
+        arrays.is_a?(Array) ? arrays : raise(TypeError, "expected an Array of arrays, not #{arrays.class}")
+      end
+
+      # `array_type` overlooks the type of a zero-dimensional array, so such a piece is given an axis.
+      def common_type(sources)
+        array_type(sources.map { |source| source.is_a?(NArray) ? asarray(source) : source }) || RObject
+      end
+
+      def piece_from(source, type)
+        case source
+        when NArray then source
+        when Array then type.cast(source)
+        when Numeric then type[source]
+        else raise TypeError, "cannot join #{source.class} to an array"
+        end
+      end
+
       # An array of another type is left as it is, since joining converts it without a further pass.
       def cast_each(arrays)
         endless = arrays.respond_to?(:size) && arrays.size == Float::INFINITY
         raise ArgumentError, "cannot join an endless sequence" if endless
 
-        arrays.map { |source| source.is_a?(NArray) ? source : cast(source) }
+        check_list(arrays.map { |source| source.is_a?(NArray) ? source : cast(source) })
       end
 
       # A piece that does not reach `axis` becomes one layer along it.
       def stack_on_new_axis(arrays, axis)
         layers = cast_each(arrays).map { |piece| piece.ndim > axis ? piece : piece.expand_dims(-1) }
-        Concatenation.new(self, layers, min_ndim: axis + 1).along(axis)
+        join_pieces(layers, axis + 1, axis)
       end
     end
 

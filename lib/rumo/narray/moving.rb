@@ -3,16 +3,6 @@
 module Rumo
   # Moving axes, and moving elements along them.
   class NArray
-    def self.stack(arrays, axis: 0)
-      raise TypeError, "expected an Array of arrays, not #{arrays.class}" unless arrays.is_a?(Array)
-
-      layers = cast_each(arrays)
-      shapes = layers.map(&:shape).uniq
-      raise ShapeError, "cannot stack shapes #{shapes[0]} and #{shapes[1]}" if shapes.size > 1
-
-      concatenate(layers.map { |layer| layer.expand_dims(axis) }, axis:)
-    end
-
     def moveaxis(source, destination)
       moved, places = [source, destination].map { |axes| distinct_axes(axes) }
       raise ArgumentError, "cannot move #{moved.size} axes to #{places.size} places" unless moved.size == places.size

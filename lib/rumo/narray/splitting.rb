@@ -24,7 +24,11 @@ module Rumo
         yield self[0]
       else
         axis = check_axis(axis)
-        shape[axis].times { |position| yield Axes.take(self, axis, position) }
+        subscripts = Axes.subscripts(self, axis, 0)
+        shape[axis].times do |position|
+          subscripts[axis] = position
+          yield self[*subscripts]
+        end
       end
       self
     end

@@ -40,25 +40,13 @@ module Rumo
     def tril(offset = 0) = dup.tril!(offset)
 
     def triu!(offset = 0)
-      rows, columns = matrix_shape
-      offset = offset.to_int.clamp(-rows, columns)
-      return self if empty?
-
-      first_blank_row = (columns - offset).clamp(0, rows)
-      clear_block(first_blank_row...rows, true)
-      ([1 - offset, 0].max...first_blank_row).each { |row| clear_block(row..row, 0...(row + offset)) }
-      self
+      diagonal = nearest_diagonal(offset)
+      empty? ? self : clear_below(diagonal)
     end
 
     def tril!(offset = 0)
-      rows, columns = matrix_shape
-      offset = offset.to_int.clamp(-rows, columns)
-      return self if empty?
-
-      blank_rows = [-offset, 0].max
-      clear_block(0...blank_rows, true)
-      (blank_rows...[columns - offset - 1, rows].min).each { |row| clear_block(row..row, (row + offset + 1)..) }
-      self
+      diagonal = nearest_diagonal(offset)
+      empty? ? self : clear_above(diagonal)
     end
 
     def triu_indices(offset = 0) = NArray.triu_indices(*matrix_shape, offset)
@@ -84,10 +72,10 @@ module Rumo
       shape.last(2)
     end
 
-    # A diagonal crosses no more rows than the square root of the size, so a fill for each of them costs
-    # less than building a mask and reading through it.
-    def clear_block(rows, columns)
-      self[false, rows, columns] = 0 if rows.size.positive? && !empty?
+    # All offsets beyond a corner of the matrix act alike.
+    def nearest_diagonal(offset)
+      rows, columns = matrix_shape
+      offset.to_int.clamp(-rows, columns)
     end
   end
 end

@@ -24,4 +24,5 @@ pub mod search;
 pub mod settings;
 pub mod sort;
 pub mod text;
+pub mod triangles;
 pub mod views;

@@ -39,10 +39,15 @@ op "stack",
    example: "Rumo::NArray.stack([[1, 2], [3, 4]], axis: 1) # => [[1, 3], [2, 4]]"
 
 op "join_pieces",
-   sig: "(Array[NArray] pieces, Integer ndim, Integer axis) -> NArray", rust: "join::join_pieces", private: true,
-   gpu: false,
-   doc: "Writes the pieces side by side into a new array of this type.",
+   sig: "(Array[NArray] pieces, Integer least_ndim, Integer axis) -> NArray", rust: "join::join_pieces",
+   private: true, gpu: false,
+   doc: "Writes the pieces side by side into a new array.",
    example: "Rumo::Int32.send(:join_pieces, [Rumo::Int32[1], Rumo::Int32[2]], 1, 0) # => [1, 2]"
+
+op "join_layers",
+   sig: "(Array[NArray] layers, Integer axis) -> NArray", rust: "join::join_layers", private: true, gpu: false,
+   doc: "Writes arrays of one shape along a new axis of a new array.",
+   example: "Rumo::Int32.send(:join_layers, [Rumo::Int32[1], Rumo::Int32[2]], 0) # => [[1], [2]]"
 
 section "Adding and removing",
         "Each gives a new array of the receiver's type. Where the axis is `nil`, the elements are taken as one row.",

@@ -92,6 +92,13 @@ op "tril!",
    doc: "Writes zeros above the diagonal.",
    example: "Rumo::Int32[[1, 2], [3, 4]].tril! # => [[1, 0], [3, 4]]"
 
+{ "below" => "[[1, 2], [0, 4]]", "above" => "[[1, 0], [3, 4]]" }.each do |side, cleared|
+  op "clear_#{side}",
+     sig: "(Integer offset) -> self", rust: "triangles::clear(Side::#{side.capitalize})", private: true,
+     doc: "Writes zeros #{side} the diagonal of matrices that are not empty.",
+     example: "Rumo::Int32[[1, 2], [3, 4]].send(:clear_#{side}, 0) # => #{cleared}"
+end
+
 op "diag",
    sig: "(?Integer offset) -> instance",
    gpu: true,
