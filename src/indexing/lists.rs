@@ -51,20 +51,27 @@ fn first_stray(indices: &[isize], from_end: isize, len: usize) -> Option<isize> 
 pub(super) fn to_offsets(positions: &mut [isize], covered: &Layout) {
     let len = covered.size() as isize;
     let resolve = move |position: isize| if position < 0 { position + len } else { position };
-    match covered.flat_stride(0) {
-        Some(stride) => simd::vectorized(
-            #[inline(always)]
-            || {
-                for slot in positions {
-                    *slot = resolve(*slot) * stride;
-                }
-            },
-        ),
-        None => {
-            for slot in positions {
-                *slot = covered.offset_at_flat(resolve(*slot) as usize) - covered.offset();
+    let Some(stride) = covered.flat_stride(0) else {
+        return replace_each(positions, |position| {
+            covered.offset_at_flat(resolve(position) as usize) - covered.offset()
+        });
+    };
+    simd::vectorized(
+        #[inline(always)]
+        move || match stride {
+            // Few processors multiply vectors of so wide integers quickly.
+            1.. if stride.count_ones() == 1 => {
+                replace_each(positions, |position| resolve(position) << stride.trailing_zeros());
             }
-        }
+            _ => replace_each(positions, |position| resolve(position) * stride),
+        },
+    );
+}
+
+#[inline(always)]
+fn replace_each(values: &mut [isize], replacement: impl Fn(isize) -> isize) {
+    for value in values {
+        *value = replacement(*value);
     }
 }
 
@@ -97,7 +104,7 @@ fn pick(list: &Array, covered: &Layout) -> Result<OffsetList> {
     } else if list.dtype() == DType::Bit {
         masks::offsets_where(list, covered)
     } else {
-        OffsetList::new(offsets_at(list, covered)?)
+        OffsetList::within(offsets_at(list, covered)?, covered.reach())
     }
 }
 
@@ -130,7 +137,10 @@ pub fn at_points(array: &Array, subscripts: &[Subscript]) -> Result<Array> {
     }
     let along_axes = subscripts.iter().zip(array.layout().dimensions()).rev();
     let sums = add_in_place(along_axes.map(|(subscript, (len, axis))| point_offsets(subscript, len, axis)))?;
-    Ok(array.with_layout(Layout::from_list(array.layout().offset(), OffsetList::new(sums)?)?))
+    Ok(array.with_layout(Layout::from_list(
+        array.layout().offset(),
+        OffsetList::within(sums, array.layout().reach())?,
+    )?))
 }
 
 fn point_offsets(subscript: &Subscript, len: usize, axis: &Axis) -> Result<Scratch<isize>> {

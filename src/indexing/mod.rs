@@ -5,6 +5,7 @@ mod lists;
 mod masks;
 mod offsets;
 pub(crate) mod on_device;
+mod recent_masks;
 mod scatter_add;
 mod shuffle;
 
@@ -30,6 +31,14 @@ pub enum Subscript {
     /// All the axes that no other subscript takes.
     Rest,
     NewAxis,
+}
+
+/// The subscripts that [`strided_block`] takes.
+#[derive(Clone, Copy)]
+pub enum Cut {
+    Index(i64),
+    Range(Range),
+    All,
 }
 
 /// Where a store goes. If there is a `shape`, values must take it, and then fill the view in row-major order.
@@ -59,15 +68,36 @@ pub fn select(array: &Array, subscripts: &[Subscript], keep_dims: bool) -> Resul
     }
 }
 
-/// The view of [`select`], if it takes only arithmetic on strides and marks no axis. None of the host's code runs.
-#[inline]
-pub fn select_strided(array: &Array, subscripts: &[Subscript]) -> Result<Option<Array>> {
-    let is_plain = |subscript: &Subscript| !matches!(subscript, Subscript::List(_) | Subscript::Reduce);
-    let is_block = subscripts.len() > 1 || (subscripts.len() == 1 && array.ndim() == 1);
-    if !is_block || array.size() == 0 || !array.layout().is_strided() || !subscripts.iter().all(is_plain) {
-        return Ok(None);
+/// The commonest views: an index or a range for each of a few strided axes, of which some remain. None for any
+/// others and for subscripts out of range, which are for [`select`]. None of the host's code runs.
+#[inline(always)]
+pub fn strided_block(array: &Array, cuts: impl ExactSizeIterator<Item = Option<Cut>>) -> Option<Array> {
+    const MOST_AXES: usize = 6;
+    let layout = array.layout();
+    if cuts.len() != layout.ndim() || layout.size() == 0 {
+        return None;
     }
-    select_block(array, subscripts, false).map(|selection| Some(selection.view))
+    let (mut kept, mut ndim, mut offset) = ([(0, 0); MOST_AXES], 0, layout.offset());
+    for (cut, (len, axis)) in cuts.zip(layout.dimensions()) {
+        let axis = Axis::Stride(axis.stride()?);
+        let (count, (shift, axis)) = match cut? {
+            Cut::Index(index) => {
+                offset += axis.offset(resolve_index(index, len).ok()?);
+                continue;
+            }
+            Cut::All => (len, (0, axis)),
+            Cut::Range(range) => {
+                let Steps { start, step, count } = range.within(len).ok()?;
+                (count, axis.slice(start, step, count).ok()?)
+            }
+        };
+        *kept.get_mut(ndim)? = (count, axis.stride()?);
+        (ndim, offset) = (ndim + 1, offset + shift);
+    }
+    if ndim == 0 {
+        return None;
+    }
+    Some(array.with_layout(Layout::strided(offset, &kept[..ndim]).ok()?))
 }
 
 /// Like [`select`], but the result is always a live view, so that a store reaches the array.
@@ -96,7 +126,7 @@ fn select_block(array: &Array, subscripts: &[Subscript], keep_dims: bool) -> Res
                 _ => 1,
             };
             if let Subscript::NewAxis = subscript {
-                block.push(1, Axis::Stride(array.dtype().size() as isize));
+                block.push(1, &Axis::Stride(array.dtype().size() as isize));
             }
             for (len, axis) in dimensions.by_ref().take(taken) {
                 if let Subscript::Reduce = subscript {
@@ -158,23 +188,23 @@ fn take(
             // Among other kinds of subscript, Numo reports an integer as it does a range.
             let out_of_range = |_| Error::Range { subscript: format!("index {index}"), len };
             if keep_dims {
-                block.push(1, Axis::Stride(0));
+                block.push(1, &Axis::Stride(0));
             }
             Ok(axis.offset(resolve_index(*index, len).map_err(out_of_range)?))
         }
         Subscript::Range(range) if !range.is_all() => {
             let Steps { start, step, count } = range.within(len)?;
             let (shift, axis) = axis.slice(start, step, count)?;
-            block.push(count, axis);
+            block.push(count, &axis);
             Ok(shift)
         }
         Subscript::List(list) => {
             let offsets = lists::offsets_along(list, len, axis)?;
-            block.push(offsets.len(), Axis::List(offsets));
+            block.push(offsets.len(), &Axis::List(offsets));
             Ok(0)
         }
         _ => {
-            block.push(len, axis.clone());
+            block.push(len, axis);
             Ok(0)
         }
     }

@@ -13,6 +13,8 @@ use crate::{runtime, threads};
 /// What one array of indices adds to the offset of each element.
 pub struct Term {
     shape: Shape,
+    /// Bounds on the offsets.
+    reach: (isize, isize),
     offsets: Offsets,
 }
 
@@ -24,13 +26,13 @@ enum Offsets {
 impl Term {
     /// The `indices` are checked here. They are row-major positions in the axes that `covered` has.
     pub fn new(indices: &Array, covered: &Layout) -> Result<Self> {
-        let shape = indices.shape().into();
+        let (shape, reach) = (indices.shape().into(), covered.reach());
         if on_device::takes(indices, covered) {
             let offsets =
                 on_device::offsets(&on_device::checked_positions(indices, covered.size())?, covered)?;
-            return Ok(Self { shape, offsets: Offsets::OnDevice(offsets) });
+            return Ok(Self { shape, reach, offsets: Offsets::OnDevice(offsets) });
         }
-        Ok(Self { shape, offsets: Offsets::OnCpu(lists::offsets_at(indices, covered)?) })
+        Ok(Self { shape, reach, offsets: Offsets::OnCpu(lists::offsets_at(indices, covered)?) })
     }
 
     fn into_expr(self) -> Result<Expr> {
@@ -49,7 +51,12 @@ pub fn add_up(terms: Vec<Term>) -> Result<(Shape, OffsetList)> {
     if terms.iter().all(|term| term.shape == shape && matches!(term.offsets, Offsets::OnCpu(_))) {
         let on_cpu =
             |term: Term| if let Offsets::OnCpu(offsets) = term.offsets { Some(offsets) } else { None };
-        return Ok((shape, OffsetList::new(add_in_place(terms.into_iter().filter_map(on_cpu).map(Ok))?)?));
+        let widen = |(low, high): (isize, isize), term: &Term| {
+            (low.saturating_add(term.reach.0), high.saturating_add(term.reach.1))
+        };
+        let reach = terms.iter().fold((0, 0), widen);
+        let sums = add_in_place(terms.into_iter().filter_map(on_cpu).map(Ok))?;
+        return Ok((shape, OffsetList::within(sums, reach)?));
     }
     let zero = Expr::constant(DType::Int64, Scalar::Int(0));
     let sum = terms.into_iter().try_fold(zero, |sum, term| sum.zip(Op::Add, &term.into_expr()?))?;

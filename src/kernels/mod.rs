@@ -24,7 +24,7 @@ pub use chain::{End, Link, Opcode, WHOLE_BLOCKS, run as run_chain};
 pub use cold::run_into_cold;
 pub use folds::BAND;
 pub use moves::{copy, copy_rows, every_other, fill};
-pub use nonzero::{count_nonzero, write_nonzero};
+pub use nonzero::{pack_mask, write_nonzero};
 pub use op::Op;
 pub use scans::{Scan, Scanner};
 pub use streaming::{finish_streaming, stream, stream_made};

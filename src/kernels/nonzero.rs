@@ -1,5 +1,8 @@
 //! Finding the set elements of a mask, without a branch for each.
 
+use fearless_simd::prelude::*;
+use fearless_simd::{dispatch, u8x64};
+
 use crate::simd;
 use crate::types::{Element, Scalar};
 
@@ -17,49 +20,67 @@ static PLACES: [[u8; 8]; 256] = {
     table
 };
 
-pub fn count_nonzero(mask: &[u8]) -> usize {
+/// Packs each 64 elements of a mask into a word, from the low bit up, and gives the number that are set.
+pub fn pack_mask(mask: &[u8], words: &mut [u64]) -> usize {
+    dispatch!(simd::level(), simd => pack_with(simd, mask, words))
+}
+
+#[inline(always)]
+fn pack_with<S: Simd>(simd: S, mask: &[u8], words: &mut [u64]) -> usize {
+    let mut count = 0;
+    for (word, bits) in words.iter_mut().zip(mask.chunks(64)) {
+        let mut padded = [0; 64];
+        let whole = if bits.len() == 64 {
+            bits
+        } else {
+            padded[..bits.len()].copy_from_slice(bits);
+            &padded
+        };
+        *word = !u8x64::from_slice(simd, whole).simd_eq(u8x64::splat(simd, 0)).to_bitmask();
+        count += word.count_ones() as usize;
+    }
+    count
+}
+
+/// Fills `out`, which has a place for each set bit, with `first + step * its index`.
+pub fn write_nonzero<T: Element>(words: &[u64], first: i64, step: i64, mut out: &mut [T]) {
+    let element = |value: i64| T::from_scalar(Scalar::Int(value.into()));
     simd::vectorized(
         #[inline(always)]
-        || {
-            let count_few = |bits: &[u8]| bits.iter().map(|&bit| u16::from(bit & 1)).sum::<u16>();
-            mask.chunks(u16::MAX as usize / 2 + 1).map(count_few).map(usize::from).sum()
+        move || {
+            for (number, &word) in words.iter().enumerate().filter(|&(_, &word)| word != 0) {
+                let start = first + step * (64 * number) as i64;
+                write_word(word, out, |place| element(start + step * i64::from(place)));
+                out = &mut out[word.count_ones() as usize..];
+            }
         },
-    )
-}
-
-/// Fills `out`, which has a place for each set element, with `first + step * its index`.
-///
-/// If a racing writer changed the count, some places get `first` and none gets a value out of range.
-pub fn write_nonzero<T: Element>(mask: &[u8], first: i64, step: i64, out: &mut [T]) {
-    let value = move |index: usize| T::from_scalar(Scalar::Int((first + step * index as i64).into()));
-    let (read, written) = simd::vectorized(
-        #[inline(always)]
-        || write_by_eights(mask, out, value),
     );
-    // Fewer than eight are left, and may lie far apart.
-    let mut rest = memchr::memchr_iter(1, &mask[read..]).map(|index| read + index);
-    out[written..].fill_with(|| value(rest.next().unwrap_or(0)));
 }
 
-/// Writes eight values for each eight elements, and keeps as many as are set. Says how far it read and wrote.
+/// Writes a value for each set bit at the start of `out`, and may spoil the rest.
 #[inline(always)]
-fn write_by_eights<T>(mask: &[u8], out: &mut [T], value: impl Fn(usize) -> T) -> (usize, usize) {
-    const LOW_BITS: u64 = 0x0101_0101_0101_0101;
-    let (mut read, mut written) = (0, 0);
-    for block in mask.as_chunks::<8>().0.chunks(8) {
-        let words = block.iter().map(|bits| u64::from_le_bytes(*bits) & LOW_BITS);
-        // Masks tend to be clear for long stretches.
-        if block.len() == 8 && words.clone().fold(0, |any, bits| any | bits) == 0 {
-            read += 64;
-            continue;
+fn write_word<T>(mut word: u64, out: &mut [T], value: impl Fn(u8) -> T) {
+    match out.first_chunk_mut::<64>() {
+        Some(slots) if word == u64::MAX => {
+            for (place, slot) in slots.iter_mut().enumerate() {
+                *slot = value(place as u8);
+            }
         }
-        for bits in words {
-            let Some(slots) = out[written..].first_chunk_mut::<8>() else { return (read, written) };
-            // The product gathers the low bit of each byte in the top byte.
-            let pattern = (bits.wrapping_mul(0x0102_0408_1020_4080) >> 56) as usize;
-            *slots = PLACES[pattern].map(|place| value(read + usize::from(place)));
-            (read, written) = (read + 8, written + pattern.count_ones() as usize);
+        // Eight values are written for each eight bits, and as many are kept as are set.
+        Some(slots) => {
+            let mut written = 0;
+            for (byte, pattern) in word.to_le_bytes().into_iter().enumerate() {
+                for (slot, place) in slots[written..][..8].iter_mut().zip(PLACES[usize::from(pattern)]) {
+                    *slot = value(8 * byte as u8 + place);
+                }
+                written += pattern.count_ones() as usize;
+            }
+        }
+        None => {
+            for slot in &mut out[..word.count_ones() as usize] {
+                *slot = value(word.trailing_zeros() as u8);
+                word &= word - 1;
+            }
         }
     }
-    (read, written)
 }

@@ -1,7 +1,9 @@
 //! The offsets of an axis that was subscripted with a list or a mask.
 
 use std::fmt;
-use std::sync::{Mutex, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock, Weak};
+
+use smallvec::{SmallVec, smallvec};
 
 use crate::device::Device;
 use crate::error::Result;
@@ -11,7 +13,18 @@ use crate::{lock, simd, threads, try_vec};
 
 /// Immutable, so that what is checked when a view is made holds for as long as it lives.
 #[derive(Clone)]
-pub struct OffsetList(Shared<(Offsets, Summary)>);
+pub struct OffsetList(Arc<List>);
+
+/// Leads to a list for as long as some layout has it.
+pub struct WeakOffsetList(Weak<List>);
+
+struct List {
+    offsets: Offsets,
+    span: (isize, isize),
+    is_monotonic: bool,
+    /// The bits of the mask that picked the offsets, by which the list is known again.
+    mask: Option<Scratch<u64>>,
+}
 
 /// Where the offsets were made, and the copy that the other side gets when it first needs them.
 enum Offsets {
@@ -27,28 +40,30 @@ struct Download {
     done: OnceLock<Vec<isize>>,
 }
 
-#[derive(Clone, Copy)]
-struct Summary {
-    least: isize,
-    most: isize,
-    rises: bool,
-    falls: bool,
-}
+/// That of no offsets.
+const NO_SPAN: (isize, isize) = (isize::MAX, isize::MIN);
 
 impl OffsetList {
     pub fn new(offsets: Scratch<isize>) -> Result<Self> {
-        const CHUNK: usize = WORK_PER_TASK;
-        let len = offsets.len();
-        // Chunks overlap by one offset, so that every pair of neighbours is compared.
-        let summarize = |task: usize| Summary::of(&offsets[task * CHUNK..len.min((task + 1) * CHUNK + 1)]);
-        let summary = if len <= CHUNK {
-            summarize(0)
-        } else {
-            threads::map(len.div_ceil(CHUNK), len, summarize)?
-                .into_iter()
-                .fold(Summary::EMPTY, Summary::merge)
-        };
-        Ok(Self(Shared::new((Offsets::OnCpu(offsets, OnceLock::new()), summary))))
+        let spans = summarize(&offsets, span_of)?;
+        let span = spans.into_iter().fold(NO_SPAN, |all, own| (all.0.min(own.0), all.1.max(own.1)));
+        Self::within(offsets, span)
+    }
+
+    /// Offsets that are known to lie within `span`, which kernels trust.
+    pub(crate) fn within(offsets: Scratch<isize>, span: (isize, isize)) -> Result<Self> {
+        let rises = offsets.first() < offsets.last();
+        let is_monotonic = summarize(&offsets, |chunk| is_in_order(chunk, rises))?.iter().all(|&is_so| is_so);
+        Ok(Self::on_cpu(offsets, span, is_monotonic, None))
+    }
+
+    fn on_cpu(
+        offsets: Scratch<isize>,
+        span: (isize, isize),
+        is_monotonic: bool,
+        mask: Option<Scratch<u64>>,
+    ) -> Self {
+        Self(Arc::new(List { offsets: Offsets::OnCpu(offsets, OnceLock::new()), span, is_monotonic, mask }))
     }
 
     pub fn from_fn(len: usize, offset: impl Fn(usize) -> isize + Sync) -> Result<Self> {
@@ -59,14 +74,21 @@ impl OffsetList {
         Self::new(offsets)
     }
 
-    /// Offsets that were picked in order from the `len` that lie `stride` apart, and so need not be looked at.
-    /// Kernels trust that none lies beyond those.
-    pub(crate) fn picked_in_order(offsets: Scratch<isize>, len: usize, stride: isize) -> Self {
-        let last = stride * len.saturating_sub(1) as isize;
-        let is_single = offsets.len() < 2;
-        let (rises, falls) = (stride > 0 || is_single, stride < 0 || is_single);
-        let summary = Summary { least: last.min(0), most: last.max(0), rises, falls };
-        Self(Shared::new((Offsets::OnCpu(offsets, OnceLock::new()), summary)))
+    /// The offsets that `mask` picked from evenly spaced ones. They must be in order, since only the ends are read.
+    pub(crate) fn of_mask(offsets: Scratch<isize>, mask: Scratch<u64>) -> Self {
+        let (span, is_monotonic) = match offsets[..] {
+            [first, .., last] => ((first.min(last), first.max(last)), first != last),
+            _ => (span_of(&offsets), true),
+        };
+        Self::on_cpu(offsets, span, is_monotonic, Some(mask))
+    }
+
+    pub(crate) fn is_of_mask(&self, mask: &[u64]) -> bool {
+        self.0.mask.as_deref() == Some(mask)
+    }
+
+    pub fn downgrade(&self) -> WeakOffsetList {
+        WeakOffsetList(Arc::downgrade(&self.0))
     }
 
     /// The `len` offsets at `start`, `start + step` and so on.
@@ -83,14 +105,18 @@ impl OffsetList {
         span: (isize, isize),
         is_monotonic: bool,
     ) -> Result<Self> {
-        let summary = Summary { least: span.0, most: span.1, rises: is_monotonic, falls: is_monotonic };
         let download = Download::new(offsets.len() / size_of::<isize>())?;
-        Ok(Self(Shared::new((Offsets::OnDevice(offsets, download), summary))))
+        Ok(Self(Arc::new(List {
+            offsets: Offsets::OnDevice(offsets, download),
+            span,
+            is_monotonic,
+            mask: None,
+        })))
     }
 
     #[inline]
     pub fn offsets(&self) -> &[isize] {
-        match &self.0.0 {
+        match &self.0.offsets {
             Offsets::OnCpu(offsets, _) => offsets,
             Offsets::OnDevice(buffer, download) => download.of(buffer),
         }
@@ -98,7 +124,7 @@ impl OffsetList {
 
     /// Where [`Self::offsets`] has them, once it has been called.
     pub fn address(&self) -> usize {
-        match &self.0.0 {
+        match &self.0.offsets {
             Offsets::OnCpu(offsets, _) => offsets.as_ptr().expose_provenance(),
             Offsets::OnDevice(_, download) => download.address,
         }
@@ -106,7 +132,7 @@ impl OffsetList {
 
     /// The offsets in the memory of a device that is not the CPU.
     pub fn on(&self, device: Device) -> Result<Shared<Buffer>> {
-        let there = match &self.0.0 {
+        let there = match &self.0.offsets {
             Offsets::OnCpu(_, copy) => copy.get(),
             Offsets::OnDevice(buffer, _) => Some(buffer),
         };
@@ -114,7 +140,7 @@ impl OffsetList {
             return Ok(buffer.clone());
         }
         let buffer = Shared::new(Buffer::uploaded(device, bytemuck::cast_slice(self.offsets()))?);
-        if let Offsets::OnCpu(_, copy) = &self.0.0 {
+        if let Offsets::OnCpu(_, copy) = &self.0.offsets {
             _ = copy.set(buffer.clone());
         }
         Ok(buffer)
@@ -123,7 +149,7 @@ impl OffsetList {
     #[inline]
     #[expect(clippy::len_without_is_empty, reason = "it is the length of an axis")]
     pub fn len(&self) -> usize {
-        match &self.0.0 {
+        match &self.0.offsets {
             Offsets::OnCpu(offsets, _) => offsets.len(),
             Offsets::OnDevice(buffer, _) => buffer.len() / size_of::<isize>(),
         }
@@ -131,12 +157,18 @@ impl OffsetList {
 
     /// Bounds on the offsets of a list that is not empty.
     pub fn span(&self) -> (isize, isize) {
-        (self.0.1.least, self.0.1.most)
+        self.0.span
     }
 
     /// Whether the offsets strictly rise or strictly fall, and so cannot repeat.
     pub fn is_monotonic(&self) -> bool {
-        self.0.1.rises || self.0.1.falls
+        self.0.is_monotonic
+    }
+}
+
+impl WeakOffsetList {
+    pub fn upgrade(&self) -> Option<OffsetList> {
+        self.0.upgrade().map(OffsetList)
     }
 }
 
@@ -167,38 +199,42 @@ impl Download {
     }
 }
 
-impl Summary {
-    const EMPTY: Self = Self { least: isize::MAX, most: isize::MIN, rises: true, falls: true };
+/// What `look` makes of each chunk. They overlap by one offset, so that every pair of neighbours is in one.
+fn summarize<T: Send>(offsets: &[isize], look: impl Fn(&[isize]) -> T + Sync) -> Result<SmallVec<[T; 1]>> {
+    const CHUNK: usize = WORK_PER_TASK;
+    let len = offsets.len();
+    if len <= CHUNK {
+        return Ok(smallvec![look(offsets)]);
+    }
+    let run = |task: usize| look(&offsets[task * CHUNK..len.min((task + 1) * CHUNK + 1)]);
+    threads::map(len.div_ceil(CHUNK), len, run).map(SmallVec::from_vec)
+}
 
-    fn of(offsets: &[isize]) -> Self {
-        let Some(&first) = offsets.first() else { return Self::EMPTY };
-        simd::vectorized(
+fn span_of(offsets: &[isize]) -> (isize, isize) {
+    simd::vectorized(
+        #[inline(always)]
+        || offsets.iter().fold(NO_SPAN, |(least, most), &offset| (least.min(offset), most.max(offset))),
+    )
+}
+
+/// Whether the offsets strictly rise, or else strictly fall.
+fn is_in_order(offsets: &[isize], rises: bool) -> bool {
+    /// Most lists that are out of order show it at once.
+    const GLANCE: usize = 8;
+    let Some(last) = offsets.len().checked_sub(1) else { return true };
+    let (earlier, later) = (&offsets[..last], &offsets[1..]);
+    let (lower, higher) = if rises { (earlier, later) } else { (later, earlier) };
+    lower.iter().zip(higher).take(GLANCE).all(|(low, high)| low < high)
+        && simd::vectorized(
             #[inline(always)]
-            || {
-                let start = Self { least: first, most: first, ..Self::EMPTY };
-                offsets.iter().zip(&offsets[1..]).fold(start, |summary, (&before, &offset)| {
-                    let (rises, falls) = (before < offset, before > offset);
-                    summary.merge(Self { least: offset, most: offset, rises, falls })
-                })
-            },
+            || lower.iter().zip(higher).fold(true, |is_so, (low, high)| is_so & (low < high)),
         )
-    }
-
-    #[inline(always)]
-    fn merge(self, other: Self) -> Self {
-        Self {
-            least: self.least.min(other.least),
-            most: self.most.max(other.most),
-            rises: self.rises & other.rises,
-            falls: self.falls & other.falls,
-        }
-    }
 }
 
 /// Identity: comparing contents would cost as much as the copy that the answer might save.
 impl PartialEq for OffsetList {
     fn eq(&self, other: &Self) -> bool {
-        Shared::ptr_eq(&self.0, &other.0)
+        Arc::ptr_eq(&self.0, &other.0)
     }
 }
 

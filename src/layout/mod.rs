@@ -14,7 +14,7 @@ use std::ops::Range;
 use smallvec::SmallVec;
 
 pub use axes::{AxisSet, resolve_axis};
-pub use list::OffsetList;
+pub use list::{OffsetList, WeakOffsetList};
 pub use offsets::{Offsets, advance};
 pub use parts::Dimensions;
 pub use shape::{
@@ -85,7 +85,13 @@ impl Layout {
     pub fn build(offset: isize, add_axes: impl FnOnce(&mut Dimensions) -> Result<()>) -> Result<Self> {
         let mut dimensions = Dimensions::default();
         add_axes(&mut dimensions)?;
-        Ok(Self { offset, parts: recent::with_dimensions(&mut dimensions)? })
+        dimensions.finish(offset)
+    }
+
+    /// A layout of each length and stride.
+    #[inline]
+    pub fn strided(offset: isize, dimensions: &[(usize, isize)]) -> Result<Self> {
+        Ok(Self { offset, parts: recent::strided(dimensions)? })
     }
 
     pub fn new(offset: isize, shape: Shape, axes: Axes) -> Result<Self> {
@@ -118,12 +124,12 @@ impl Layout {
 
     #[inline]
     pub fn shape(&self) -> &[usize] {
-        &self.parts.dimensions.shape
+        &self.parts.shape
     }
 
     #[inline]
     pub fn axes(&self) -> &[Axis] {
-        &self.parts.dimensions.axes
+        &self.parts.axes
     }
 
     #[inline]
@@ -139,7 +145,7 @@ impl Layout {
     /// Each axis with its length, outermost first.
     #[inline]
     pub fn dimensions(&self) -> impl DoubleEndedIterator<Item = (usize, &Axis)> + ExactSizeIterator {
-        self.parts.dimensions.iter()
+        self.parts.dimensions()
     }
 
     /// Whether no axis is a list.
@@ -163,7 +169,7 @@ impl Layout {
     /// Whether the strides are those of a new array, also on axes of length one, where any would serve.
     #[inline(always)]
     pub fn has_row_major_strides(&self, item: usize) -> bool {
-        self.parts.dimensions.has_row_major_strides(item as isize)
+        self.parts.has_row_major_strides(item as isize)
     }
 
     /// The bytes that the elements take, if they lie aligned and side by side in row-major order.
@@ -183,6 +189,11 @@ impl Layout {
     pub fn span(&self) -> Option<(isize, isize)> {
         let (low, high) = self.parts.span?;
         self.offset.checked_add(low).zip(self.offset.checked_add(high))
+    }
+
+    /// Like [`Self::span`], counted from the layout's own offset. Bounds that overflow are too wide for any view.
+    pub fn reach(&self) -> (isize, isize) {
+        self.parts.span.unwrap_or((isize::MIN, isize::MAX))
     }
 
     /// False if two indices may name the same element.

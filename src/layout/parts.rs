@@ -1,22 +1,58 @@
 //! All of a layout but its offset.
 
-use super::{Axes, Axis, Shape, checked_size, is_same_shape};
+use smallvec::SmallVec;
+
+use super::{Axes, Axis, Layout, OffsetList, Shape, checked_size, recent};
 use crate::error::Result;
+use crate::memory::Shared;
 
 /// A layout in the making, one axis after another.
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub struct Dimensions {
-    pub(super) shape: Shape,
-    pub(super) axes: Axes,
+    /// Each length with its stride, which means nothing for a list.
+    strided: SmallVec<[(usize, isize); 6]>,
+    /// Each with the number of its axis.
+    lists: Vec<(usize, OffsetList)>,
 }
 
-/// The dimensions, with what follows from them and nearly every operation asks for.
-#[derive(Debug)]
+impl Dimensions {
+    #[inline(always)]
+    pub fn push(&mut self, len: usize, axis: &Axis) {
+        match axis {
+            Axis::Stride(stride) => self.strided.push((len, *stride)),
+            Axis::List(list) => self.push_list(len, list),
+        }
+    }
+
+    fn push_list(&mut self, len: usize, list: &OffsetList) {
+        assert!(list.len() == len, "a list does not match its axis");
+        self.lists.push((self.ndim(), list.clone()));
+        self.strided.push((len, 0));
+    }
+
+    pub fn ndim(&self) -> usize {
+        self.strided.len()
+    }
+
+    #[inline(always)]
+    pub(super) fn finish(&mut self, offset: isize) -> Result<Layout> {
+        // A list may be large, so it is not kept among the recent layouts.
+        let parts = match self.lists.is_empty() {
+            true => recent::strided(&self.strided),
+            false => Parts::new(&self.strided, std::mem::take(&mut self.lists)),
+        };
+        Ok(Layout { offset, parts: parts? })
+    }
+}
+
+#[derive(Debug, PartialEq)]
 pub(super) struct Parts {
-    pub dimensions: Dimensions,
+    pub shape: Shape,
+    pub axes: Axes,
+    // The rest follows from the above, and nearly every operation asks for it.
     pub size: usize,
     pub flat_stride: Option<isize>,
-    /// The lowest and highest offset, counted from the layout's own.
+    /// Bounds on the offsets, counted from the layout's own.
     pub span: Option<(isize, isize)>,
     pub is_strided: bool,
     /// Whether an axis only repeats its first element.
@@ -24,95 +60,71 @@ pub(super) struct Parts {
 }
 
 impl Parts {
-    /// Every layout passes through here, which keeps its size within the limits.
-    pub fn new(dimensions: Dimensions) -> Result<Self> {
-        let has_repeats = dimensions.iter().any(|(len, axis)| axis.repeats(len));
-        Ok(Self {
-            size: checked_size(&dimensions.shape)?,
-            flat_stride: dimensions.flat_stride(),
-            span: dimensions.span(),
-            is_strided: dimensions.axes.iter().all(|axis| axis.stride().is_some()),
-            has_repeats,
-            dimensions,
-        })
+    /// Every layout is made here, which keeps its size within the limits.
+    #[inline(never)]
+    pub fn new(strided: &[(usize, isize)], lists: Vec<(usize, OffsetList)>) -> Result<Shared<Self>> {
+        let (mut shape, mut axes, is_strided) = (Shape::new(), Axes::new(), lists.is_empty());
+        for &(len, stride) in strided {
+            shape.push(len);
+            axes.push(Axis::Stride(stride));
+        }
+        for (number, list) in lists {
+            axes[number] = Axis::List(list);
+        }
+        let size = checked_size(&shape)?;
+        let flat_stride = if is_strided { flat_stride(strided) } else { None };
+        let span = span(&shape, &axes);
+        let has_repeats = shape.iter().zip(&axes).any(|(&len, axis)| axis.repeats(len));
+        Ok(Shared::new(Self { shape, axes, size, flat_stride, span, is_strided, has_repeats }))
     }
-}
 
-impl PartialEq for Parts {
-    #[inline]
-    fn eq(&self, other: &Self) -> bool {
-        self.dimensions.is_same(&other.dimensions)
-    }
-}
-
-impl Dimensions {
-    pub(super) fn row_major(shape: &[usize], mut stride: isize) -> Self {
-        let mut axes = Axes::from_elem(Axis::Stride(0), shape.len());
-        for (axis, &len) in axes.iter_mut().zip(shape).rev() {
-            *axis = Axis::Stride(stride);
+    pub fn row_major(shape: &[usize], mut stride: isize) -> Result<Shared<Self>> {
+        let mut strided = SmallVec::<[_; 6]>::from_elem((0, 0), shape.len());
+        for (dimension, &len) in strided.iter_mut().zip(shape).rev() {
+            *dimension = (len, stride);
             stride = next_row_major_stride(stride, len);
         }
-        Self { shape: Shape::from_slice(shape), axes }
+        Self::new(&strided, Vec::new())
     }
 
     #[inline(always)]
-    pub fn push(&mut self, len: usize, axis: Axis) {
-        if let Axis::List(list) = &axis {
-            assert!(list.len() == len, "a list does not match its axis");
-        }
-        self.shape.push(len);
-        self.axes.push(axis);
-    }
-
-    pub fn ndim(&self) -> usize {
-        self.shape.len()
-    }
-
-    #[inline(always)]
-    pub(super) fn iter(&self) -> impl DoubleEndedIterator<Item = (usize, &Axis)> + ExactSizeIterator {
+    pub fn dimensions(&self) -> impl DoubleEndedIterator<Item = (usize, &Axis)> + ExactSizeIterator {
         self.shape.iter().copied().zip(self.axes.iter())
-    }
-
-    #[inline(always)]
-    pub(super) fn is_same(&self, other: &Self) -> bool {
-        is_same_shape(&self.shape, &other.shape)
-            && self.axes.iter().zip(&other.axes).all(|(own, its)| own == its)
     }
 
     /// Whether these are the strides of [`Self::row_major`].
     #[inline(always)]
-    pub(super) fn has_row_major_strides(&self, mut stride: isize) -> bool {
-        self.iter().rev().all(|(len, axis)| {
+    pub fn has_row_major_strides(&self, mut stride: isize) -> bool {
+        self.dimensions().rev().all(|(len, axis)| {
             let fits = axis.stride() == Some(stride);
             stride = next_row_major_stride(stride, len);
             fits
         })
     }
+}
 
-    fn flat_stride(&self) -> Option<isize> {
-        let (mut innermost, mut inner_size) = (None, 1isize);
-        for (len, axis) in self.iter().rev() {
-            let stride = axis.stride()?;
-            if len > 1 && innermost.get_or_insert(stride).checked_mul(inner_size)? != stride {
-                return None;
-            }
-            inner_size = next_row_major_stride(inner_size, len);
+fn flat_stride(strided: &[(usize, isize)]) -> Option<isize> {
+    let (mut innermost, mut inner_size) = (None, 1isize);
+    for &(len, stride) in strided.iter().rev() {
+        if len > 1 && innermost.get_or_insert(stride).checked_mul(inner_size)? != stride {
+            return None;
         }
-        Some(innermost.unwrap_or(0))
+        inner_size = next_row_major_stride(inner_size, len);
     }
+    Some(innermost.unwrap_or(0))
+}
 
-    fn span(&self) -> Option<(isize, isize)> {
-        self.iter().try_fold((0isize, 0isize), |(low, high), (len, axis)| {
-            let (least, most) = match axis {
-                Axis::Stride(stride) => {
-                    let last = stride.checked_mul((len as isize).wrapping_sub(1))?;
-                    (last.min(0), last.max(0))
-                }
-                Axis::List(list) => list.span(),
-            };
-            Some((low.checked_add(least)?, high.checked_add(most)?))
-        })
-    }
+fn span(shape: &[usize], axes: &[Axis]) -> Option<(isize, isize)> {
+    shape.iter().zip(axes).try_fold((0isize, 0isize), |(low, high), (&len, axis)| {
+        let (least, most) = match axis {
+            Axis::Stride(stride) => {
+                let last = stride.checked_mul((len as isize).wrapping_sub(1))?;
+                (last.min(0), last.max(0))
+            }
+            Axis::List(list) => list.span(),
+        };
+        Some((low.checked_add(least)?, high.checked_add(most)?))
+    })
 }
 
 /// Only a shape that is empty, or that can never be allocated, overflows.

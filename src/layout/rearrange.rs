@@ -7,18 +7,20 @@ use crate::threads;
 
 impl Layout {
     /// Builds a layout from each axis's length and step.
-    #[inline]
+    #[inline(always)]
     pub fn from_dimensions(
         offset: isize,
         dimensions: impl IntoIterator<Item = (usize, Axis)>,
     ) -> Result<Self> {
         Self::build(offset, |own| {
-            dimensions.into_iter().for_each(|(len, axis)| own.push(len, axis));
+            for (len, axis) in dimensions {
+                own.push(len, &axis);
+            }
             Ok(())
         })
     }
 
-    #[inline]
+    #[inline(always)]
     fn dimension(&self, axis: usize) -> (usize, Axis) {
         (self.shape()[axis], self.axes()[axis].clone())
     }
@@ -31,6 +33,11 @@ impl Layout {
         Self::from_dimensions(offset, order.iter().map(|&axis| self.dimension(axis)))
     }
 
+    /// With the axes in reverse order.
+    pub fn transposed(&self) -> Result<Self> {
+        Self::from_dimensions(self.offset(), self.dimensions().rev().map(|(len, axis)| (len, axis.clone())))
+    }
+
     /// Like [`Self::permuted`], and free if that would change nothing.
     #[inline]
     pub fn into_permuted(self, order: &[usize]) -> Result<Self> {
@@ -40,9 +47,9 @@ impl Layout {
     /// With a new axis of length `len` at `position`.
     pub fn with_axis(&self, position: usize, len: usize, axis: Axis) -> Result<Self> {
         Self::build(self.offset(), |dimensions| {
-            self.dimensions().take(position).for_each(|(len, before)| dimensions.push(len, before.clone()));
-            dimensions.push(len, axis);
-            self.dimensions().skip(position).for_each(|(len, after)| dimensions.push(len, after.clone()));
+            self.dimensions().take(position).for_each(|(len, before)| dimensions.push(len, before));
+            dimensions.push(len, &axis);
+            self.dimensions().skip(position).for_each(|(len, after)| dimensions.push(len, after));
             Ok(())
         })
     }
@@ -72,7 +79,7 @@ impl Layout {
                     }
                     Axis::List(list) => Axis::List(list.sliced(last, -1, len)?),
                 };
-                dimensions.push(len, axis);
+                dimensions.push(len, &axis);
             }
             Ok(())
         })?;
@@ -97,12 +104,12 @@ impl Layout {
         let shift: isize =
             self.dimensions().filter(|&(len, _)| len == 1).map(|(_, axis)| axis.offset(0)).sum();
         Self::build(self.offset().wrapping_add(shift), |dimensions| {
-            shape[..added].iter().for_each(|&len| dimensions.push(len, Axis::Stride(0)));
+            shape[..added].iter().for_each(|&len| dimensions.push(len, &Axis::Stride(0)));
             for ((len, axis), &wanted) in self.dimensions().zip(&shape[added..]) {
                 if len == 1 {
-                    dimensions.push(wanted, Axis::Stride(0));
+                    dimensions.push(wanted, &Axis::Stride(0));
                 } else if len == wanted {
-                    dimensions.push(len, axis.clone());
+                    dimensions.push(len, axis);
                 } else {
                     return Err(mismatch().into());
                 }
@@ -204,7 +211,7 @@ impl Layout {
             for (number, (len, axis)) in self.dimensions().enumerate() {
                 outer *= len;
                 if !merges.contains(&number) {
-                    dimensions.push(std::mem::replace(&mut outer, 1), axis.clone());
+                    dimensions.push(std::mem::replace(&mut outer, 1), axis);
                 }
             }
             Ok(())

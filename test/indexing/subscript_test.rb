@@ -61,7 +61,8 @@ class SubscriptTest < RumoTest
     [Class.new(Range).new(1, 3), 1.0..3.0, 1..3.5, (1..3).dup.tap(&:singleton_class)].each do |range|
       assert_array Rumo::Int32, [1, 2, 3], vector[range]
     end
-    assert_refusals RangeError => [-> { vector[1..(2**70)] }], IndexError => [-> { vector[Struct.new(:a, :b).new(1, 3)] }]
+    assert_refusals RangeError => [-> { vector[1..(2**70)] }],
+                    IndexError => [-> { vector[Struct.new(:a, :b).new(1, 3)] }]
   end
 
   def test_views_of_one_shape_keep_their_own_strides

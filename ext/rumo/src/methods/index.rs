@@ -21,7 +21,15 @@ pub fn get(call: &Call) -> Result<Value> {
     if let Some(offset) = plain_offset(&this, call.arguments) {
         return this.get(offset);
     }
-    get_any(call, &this)
+    get_view(call, &this)
+}
+
+#[inline(never)]
+fn get_view(call: &Call, this: &NArray) -> Result<Value> {
+    match this.strided_block(call.arguments) {
+        Some(view) => call.answer(this.draft(view)),
+        None => get_any(call, this),
+    }
 }
 
 #[inline(never)]
@@ -34,10 +42,7 @@ fn get_any(call: &Call, this: &NArray) -> Result<Value> {
     }
     let mut subscripts = Subscripts::new();
     parse_into(call.arguments, &mut subscripts)?;
-    match this.select_strided(&subscripts)? {
-        Some(view) => call.answer(this.draft(view)),
-        None => select(call, this, &subscripts, false),
-    }
+    select(call, this, &subscripts, false)
 }
 
 /// The offset that one or two small integers in range name, which is what loops over elements ask for.
@@ -62,6 +67,9 @@ pub fn set(call: &Call) -> Result<Value> {
 
 #[inline(never)]
 fn set_any(this: &NArray, subscripts: &[Value], given: Value) -> Result<Value> {
+    if let Some(view) = this.strided_block(subscripts).filter(|_| this.is_writable()) {
+        return operands::store(&view, given).map(|()| given);
+    }
     if !subscripts.is_empty() && subscripts.iter().all(|&subscript| is_number(subscript)) {
         // Converting may run Ruby code, so it comes before anything is asked of the array.
         let single = single_value(given, this.dtype())?;
@@ -74,11 +82,6 @@ fn set_any(this: &NArray, subscripts: &[Value], given: Value) -> Result<Value> {
     }
     let mut parsed = Subscripts::new();
     parse_into(subscripts, &mut parsed)?;
-    if this.is_writable()
-        && let Some(view) = this.select_strided(&parsed)?
-    {
-        return operands::store(&view, given).map(|()| given);
-    }
     let array = this.writable()?;
     if parsed.is_empty() {
         return operands::store(&array, given).map(|()| given);

@@ -37,14 +37,14 @@ pub fn field(call: &Call) -> Result<Value> {
 }
 
 pub fn transpose(call: &Call) -> Result<Value> {
-    rearranged(call, |array| Ok(array.layout().permuted(&permutation(call.arguments, array.ndim())?)?))
+    rearranged(call, |array| match call.arguments {
+        [] => Ok(array.layout().transposed()?),
+        axes => Ok(array.layout().permuted(&permutation(axes, array.ndim())?)?),
+    })
 }
 
 /// Non-negative axes rearrange as many leading ones, and negative axes as many trailing ones.
 fn permutation(given: &[Value], ndim: usize) -> Result<Shape> {
-    if given.is_empty() {
-        return Ok((0..ndim).rev().collect());
-    }
     let axes = given.iter().map(|&axis| values::fixnum(axis)).collect::<Option<SmallVec<[i64; 4]>>>();
     let axes = axes.ok_or_else(|| Error::argument("the axes of transpose must be Integers"))?;
     let refused =

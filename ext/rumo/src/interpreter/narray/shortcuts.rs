@@ -3,15 +3,17 @@
 //! Ruby code could replace that array. So only work that runs none belongs here: it neither computes a pending
 //! result nor polls for interrupts. Each method gives none where the engine has no such shortcut.
 
+use magnus::Value;
 use rumo_core::array::Array;
 use rumo_core::error::Result;
-use rumo_core::indexing::Subscript;
+use rumo_core::indexing::Cut;
 use rumo_core::kernels::Op;
 use rumo_core::reductions::{self, Reduction};
 use rumo_core::types::Scalar;
 use rumo_core::{elementwise, indexing, products};
 
 use super::NArray;
+use crate::interpreter::values;
 
 impl NArray {
     #[inline(always)]
@@ -40,7 +42,16 @@ impl NArray {
     }
 
     #[inline(always)]
-    pub fn select_strided(&self, subscripts: &[Subscript]) -> Result<Option<Array>> {
-        indexing::select_strided(&self.wrapper().array, subscripts)
+    pub fn strided_block(&self, subscripts: &[Value]) -> Option<Array> {
+        indexing::strided_block(&self.wrapper().array, subscripts.iter().copied().map(cut))
+    }
+}
+
+#[inline(always)]
+fn cut(subscript: Value) -> Option<Cut> {
+    match (values::fixnum(subscript), values::as_boolean(subscript)) {
+        (Some(index), _) => Some(Cut::Index(index)),
+        (_, Some(true)) => Some(Cut::All),
+        _ => values::as_plain_range(subscript).map(Cut::Range),
     }
 }
