@@ -44,7 +44,7 @@ pub fn masked(array: &Array, mask: &Array) -> Result<Array> {
 /// The offsets within `covered`, which has the size of the mask, of the elements where that is set.
 pub(super) fn offsets_where(mask: &Array, covered: &Layout) -> Result<OffsetList> {
     let packed = Packed::of(mask)?;
-    let Some(stride) = covered.flat_stride(0) else {
+    let Some(stride) = covered.flat_stride(0).and_then(|stride| i32::try_from(stride).ok()) else {
         let mut offsets = packed.offsets(1)?;
         threads::for_each_chunk(&mut offsets, 4, |_, chunk| lists::to_offsets(chunk, covered))?;
         return OffsetList::within(offsets, covered.reach());
@@ -83,12 +83,12 @@ impl Packed {
         Ok(Self { words, counts })
     }
 
-    fn offsets(&self, stride: isize) -> Result<Scratch<isize>> {
-        Ok(Scratch::from_buffer(self.positions::<i64>(stride as i64)?.into_buffer()))
+    fn offsets(&self, stride: i32) -> Result<Scratch<isize>> {
+        Ok(Scratch::from_buffer(self.positions::<i64>(stride)?.into_buffer()))
     }
 
     /// The position of each set element, times `scale`.
-    fn positions<T: Element>(&self, scale: i64) -> Result<Scratch<T>> {
+    fn positions<T: Element>(&self, scale: i32) -> Result<Scratch<T>> {
         let mut found = Scratch::new(self.counts.iter().sum())?;
         if self.counts.len() == 1 {
             kernels::write_nonzero(&self.words, 0, scale, &mut found);
@@ -98,7 +98,12 @@ impl Packed {
         let places = self.counts.iter().map(|&count| rest.split_off_mut(..count).unwrap_or_default());
         let parts = self.words.chunks(WORDS_PER_TASK).zip(places).enumerate();
         threads::for_each_item(parts.collect(), work, |(task, (words, places))| {
-            kernels::write_nonzero(words, (task * WORDS_PER_TASK * 64) as i64 * scale, scale, places);
+            kernels::write_nonzero(
+                words,
+                (task * WORDS_PER_TASK * 64) as i64 * i64::from(scale),
+                scale,
+                places,
+            );
         })?;
         Ok(found)
     }

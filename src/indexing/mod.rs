@@ -71,16 +71,20 @@ pub fn select(array: &Array, subscripts: &[Subscript], keep_dims: bool) -> Resul
 /// The commonest views: an index or a range for each of a few strided axes, of which some remain. None for any
 /// others and for subscripts out of range, which are for [`select`]. None of the host's code runs.
 #[inline(always)]
-pub fn strided_block(array: &Array, cuts: impl ExactSizeIterator<Item = Option<Cut>>) -> Option<Array> {
+pub fn strided_block<T: Copy>(
+    array: &Array,
+    subscripts: &[T],
+    cut: impl Fn(T) -> Option<Cut>,
+) -> Option<Array> {
     const MOST_AXES: usize = 6;
     let layout = array.layout();
-    if cuts.len() != layout.ndim() || layout.size() == 0 {
+    if subscripts.len() != layout.ndim() || layout.size() == 0 {
         return None;
     }
     let (mut kept, mut ndim, mut offset) = ([(0, 0); MOST_AXES], 0, layout.offset());
-    for (cut, (len, axis)) in cuts.zip(layout.dimensions()) {
+    for ((&subscript, &len), axis) in subscripts.iter().zip(layout.shape()).zip(layout.axes()) {
         let axis = Axis::Stride(axis.stride()?);
-        let (count, (shift, axis)) = match cut? {
+        let (count, (shift, axis)) = match cut(subscript)? {
             Cut::Index(index) => {
                 offset += axis.offset(resolve_index(index, len).ok()?);
                 continue;

@@ -15,11 +15,11 @@ const SLOTS: usize = 4;
 #[derive(Clone, Copy, PartialEq)]
 pub struct Use {
     storage: usize,
-    stride: isize,
+    stride: i32,
 }
 
 impl Use {
-    pub fn new(mask: &Array, stride: isize) -> Self {
+    pub fn new(mask: &Array, stride: i32) -> Self {
         Self { storage: Shared::as_ptr(mask.storage()).addr(), stride }
     }
 }

@@ -31,6 +31,10 @@ impl Picked {
         if target.size() == 0 {
             return Ok(());
         }
+        let distinct = amounts.layout().without_repeats()?;
+        if distinct.size() == 1 {
+            amounts = amounts.with_layout(distinct);
+        }
         if Shared::ptr_eq(amounts.storage(), target.storage()) {
             amounts = amounts.copy()?;
         }
@@ -60,7 +64,7 @@ fn accumulate<T: Pod + Sync>(target: &Target, amounts: &View, add: impl Fn(T, T)
 
 /// A half float would soon stop growing, so each element shows the rounding of a sum that is kept beside it.
 fn accumulate_widened<T: Element>(target: &Target, amounts: &View) -> Result<()> {
-    let most = amounts.layout().size().min(target.writing.buffer().len() / size_of::<T>());
+    let most = target.layout.size().min(target.writing.buffer().len() / size_of::<T>());
     let mut sums = HashMap::<isize, f64>::new();
     sums.try_reserve(most).map_err(|_| Error::OutOfMemory { bytes: most * size_of::<(isize, f64)>() })?;
     update(target, amounts, |offset, present: T, amount: T| {
@@ -70,7 +74,8 @@ fn accumulate_widened<T: Element>(target: &Target, amounts: &View) -> Result<()>
     })
 }
 
-/// Replaces each element by `add` of its offset, itself and its amount. `amounts` is contiguous.
+/// Replaces each element by `add` of its offset, itself and its amount. `amounts` is contiguous, and has
+/// one for each element or a single one for all.
 fn update<T: Pod + Sync>(
     target: &Target,
     amounts: &View,
@@ -79,14 +84,15 @@ fn update<T: Pod + Sync>(
     let amounts: &[T] = amounts.elements().unwrap_or_default();
     let Target { layout, writing } = target;
     let (width, across) = (layout.shape()[layout.ndim() - 1], &layout.axes()[layout.ndim() - 1]);
+    let (size, step) = (layout.size(), usize::from(amounts.len() > 1));
 
-    threads::for_each_in_order(amounts.len().div_ceil(WORK_PER_TASK), 4 * amounts.len(), |task| {
-        let (mut position, end) = (task * WORK_PER_TASK, amounts.len().min((task + 1) * WORK_PER_TASK));
+    threads::for_each_in_order(size.div_ceil(WORK_PER_TASK), 4 * size, |task| {
+        let (mut position, end) = (task * WORK_PER_TASK, size.min((task + 1) * WORK_PER_TASK));
         while position < end {
             let first_column = position % width;
             let row = layout.offset_at_flat(position) - across.offset(first_column);
             let stop = end.min(position - first_column + width);
-            let amounts = &amounts[position..stop];
+            let amounts = (position..stop).map(|position| amounts[position * step]);
             match across {
                 Axis::List(list) => {
                     let offsets = list.offsets()[first_column..].iter().map(|offset| row + offset);
@@ -106,10 +112,10 @@ fn update<T: Pod + Sync>(
 fn add_each<T: Pod>(
     writing: &Writing,
     offsets: impl Iterator<Item = isize>,
-    amounts: &[T],
+    amounts: impl Iterator<Item = T>,
     mut add: impl FnMut(isize, T, T) -> T,
 ) {
-    for (&amount, offset) in amounts.iter().zip(offsets) {
+    for (amount, offset) in amounts.zip(offsets) {
         writing.update(offset as usize, |present| add(offset, present, amount));
     }
 }

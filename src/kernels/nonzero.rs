@@ -43,11 +43,14 @@ fn pack_with<S: Simd>(simd: S, mask: &[u8], words: &mut [u64]) -> usize {
 }
 
 /// Fills `out`, which has a place for each set bit, with `first + step * its index`.
-pub fn write_nonzero<T: Element>(words: &[u64], first: i64, step: i64, mut out: &mut [T]) {
+///
+/// The step is narrow because few processors multiply vectors of wider integers quickly.
+pub fn write_nonzero<T: Element>(words: &[u64], first: i64, step: i32, mut out: &mut [T]) {
     let element = |value: i64| T::from_scalar(Scalar::Int(value.into()));
     simd::vectorized(
         #[inline(always)]
         move || {
+            let step = i64::from(step);
             for (number, &word) in words.iter().enumerate().filter(|&(_, &word)| word != 0) {
                 let start = first + step * (64 * number) as i64;
                 write_word(word, out, |place| element(start + step * i64::from(place)));

@@ -43,7 +43,7 @@ impl NArray {
 
     #[inline(always)]
     pub fn strided_block(&self, subscripts: &[Value]) -> Option<Array> {
-        indexing::strided_block(&self.wrapper().array, subscripts.iter().copied().map(cut))
+        indexing::strided_block(&self.wrapper().array, subscripts, cut)
     }
 }
 
