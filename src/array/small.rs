@@ -5,11 +5,11 @@ use std::ops::Range;
 use super::Array;
 use crate::backends::cpu::{self, Register};
 use crate::error::Result;
+use crate::graph::Expr;
 use crate::layout::is_same_shape;
 use crate::memory::{Buffer, Shared};
 use crate::tuning::{SHORTCUT_COPY_BYTES, SHORTCUT_STORE_ELEMENTS, TILE};
 use crate::types::{Cell, DType, Kind};
-use crate::view::View;
 use crate::{kernels, shortcuts};
 
 /// Elements side by side in row-major order, or a single one that stands for all.
@@ -41,6 +41,13 @@ impl Elements {
     }
 }
 
+/// Whether broadcasting `shape` with `wanted` gives `wanted`.
+#[inline]
+pub(super) fn broadcasts_to(shape: &[usize], wanted: &[usize]) -> bool {
+    let fits = |(&len, &wanted): (&usize, &usize)| len == 1 || len == wanted;
+    shape.len() <= wanted.len() && shape.iter().rev().zip(wanted.iter().rev()).all(fits)
+}
+
 impl Array {
     /// Whether an operation on this array may skip the plan.
     #[inline(always)]
@@ -65,11 +72,36 @@ impl Array {
             .peek_with(&other.storage, |first, second| access(first.bytes_in(own), second.bytes_in(others)))
     }
 
+    /// The elements as an expression that may be left pending, if that can be had without computing anything.
+    #[inline]
+    pub(crate) fn lazy_elements(&self) -> Result<Option<Expr>> {
+        if !self.takes_shortcuts() {
+            return Ok(None);
+        }
+        if self.size() == 1 {
+            let value = self.get_if_ready(self.layout.offset_at_flat(0));
+            return Ok(value.map(|value| Expr::constant(self.dtype, value)));
+        }
+        // A plan computes less from a view that is broadcast if it is given the elements once.
+        let may_repeat = !self.is_contiguous() && !self.layout.is_one_to_one();
+        match self.pending_expr() {
+            Some(pending) => Ok(Some(pending).filter(|pending| pending.device().is_cpu())),
+            None if may_repeat => Ok(None),
+            None => self.storage.read_lazily_if_ready(self.dtype, &self.layout),
+        }
+    }
+
+    /// Whether the elements are on the CPU, with nothing left to compute.
+    #[inline]
+    pub fn is_at_hand(&self) -> bool {
+        self.device().is_cpu() && self.storage.peek_if_ready(|_| ()).is_some()
+    }
+
     /// The elements as `dtype`, broadcast to the shape of `model`, which is not empty. None if they are
-    /// more than a tile and would have to be moved, or cannot be had so.
+    /// pending, are more than a tile and would have to be moved, or cannot be had so.
     #[inline(always)]
     pub(crate) fn elements(&self, model: &Self, dtype: DType) -> Result<Option<Elements>> {
-        if !self.takes_shortcuts() {
+        if !self.takes_shortcuts() || self.storage.is_pending() {
             return Ok(None);
         }
         if self.dtype == dtype
@@ -91,9 +123,11 @@ impl Array {
         if model.size() > TILE {
             return Ok(None);
         }
-        let Ok(layout) = self.layout.broadcast_to(model.shape()) else { return Ok(None) };
+        if !broadcasts_to(self.shape(), model.shape()) {
+            return Ok(None);
+        }
         let mut own = Buffer::new(model.size() * self.dtype.size())?;
-        cpu::gather_all(&View::new(self.dtype, layout, self.buffer()?)?, own.bytes_mut());
+        cpu::gather_all(&self.view_of(self.buffer()?)?, model.shape(), own.bytes_mut());
         if dtype == self.dtype {
             return Ok(Some(Elements::Copied(own)));
         }
@@ -127,9 +161,6 @@ impl Array {
         if matches!(&elements, Elements::InPlace { buffer, .. } if Shared::ptr_eq(buffer, writing.buffer())) {
             elements = Elements::Copied(elements.into_buffer()?);
         }
-        cpu::scatter_all(
-            elements.bytes(),
-            View::new(self.dtype, self.layout.clone(), writing.buffer().clone())?,
-        )
+        cpu::scatter_all(elements.bytes(), self.view_of(writing.buffer().clone())?)
     }
 }

@@ -9,7 +9,7 @@ mod stages;
 use smallvec::{SmallVec, smallvec};
 
 use super::stage::Stage;
-use super::transfer::Region;
+use super::transfer::{Region, Rows};
 use super::{Program, Register, Span, Tile};
 use crate::kernels::{self, End, Link, Op, Sink, WHOLE_BLOCKS};
 use crate::memory::CACHE_LINE;
@@ -69,8 +69,8 @@ pub enum Place {
 }
 
 /// The state of one thread that runs a [`Program`].
-pub struct Evaluator<'a> {
-    program: &'a Program<'a>,
+pub(super) struct Evaluator<'p, 'a> {
+    program: &'p Program<'a>,
     strip: usize,
     /// A chain prefetches more evenly, and a lone kernel keeps memory busy by itself.
     prefetches_between_stages: bool,
@@ -79,14 +79,15 @@ pub struct Evaluator<'a> {
     values: SmallVec<[Values; 8]>,
     streams: SmallVec<[Stream; 4]>,
     registers: SmallVec<[Register; 8]>,
-    links: SmallVec<[Link; 8]>,
+    links: SmallVec<[Link; 12]>,
     uncached: SmallVec<[*const u8; 4]>,
     /// What each input's register holds. A broadcast row is the same from tile to tile.
     gathered: SmallVec<[Option<Region<'a>>; 2]>,
 }
 
-impl<'a> Evaluator<'a> {
-    pub fn new(program: &'a Program<'a>) -> Self {
+impl<'p, 'a> Evaluator<'p, 'a> {
+    #[inline(always)]
+    pub fn new(program: &'p Program<'a>) -> Self {
         let terms = &program.plan.terms;
         let has_room = program.stages.len() <= FEW_STAGES && program.stages.iter().all(Stage::has_one_result);
         let strip_bytes = if has_room { 2 * STRIP_BYTES } else { STRIP_BYTES };
@@ -100,8 +101,8 @@ impl<'a> Evaluator<'a> {
             streams: SmallVec::new(),
             links: SmallVec::new(),
             uncached: SmallVec::new(),
-            registers: terms.iter().map(|_| Register::default()).collect(),
-            gathered: program.inputs.iter().map(|_| None).collect(),
+            registers: SmallVec::new(),
+            gathered: SmallVec::new(),
         }
     }
 
@@ -135,12 +136,44 @@ impl<'a> Evaluator<'a> {
             return;
         }
         self.find_inputs(tile);
+        self.write_run(tile.size(), out, place);
+    }
 
-        let item = self.program.dtype.size();
+    /// Like [`Self::write`], a row at a time, for a tile of inputs that all have [`Rows`]. Nothing is gathered.
+    pub fn write_rows<'s>(&mut self, tile: &Tile, out: impl Iterator<Item = Span<'s>>, place: Place) {
+        let Program { plan, bindings, inputs, .. } = self.program;
+        let mut moving = SmallVec::<[(usize, usize, Rows, bool); 8]>::new();
+        for (number, term) in plan.terms.iter().enumerate() {
+            let item = term.dtype.size();
+            match term.action {
+                Action::Parameter(slot) => {
+                    self.values[number] = Values::new(bindings.parameters[slot].bytes(), item)
+                }
+                Action::Input(slot) => {
+                    moving.push((number, item, Rows::of(&inputs[slot], tile), self.program.is_uncached(slot)))
+                }
+                Action::Apply(..) | Action::Position => {}
+            }
+        }
+        let len = tile.extent[tile.extent.len() - 1];
+        for (row, out) in out.enumerate() {
+            self.streams.clear();
+            for &(term, item, rows, is_uncached) in &moving {
+                self.set_input(term, rows.get(row), item, is_uncached);
+            }
+            self.write_run(len, out, place);
+        }
+    }
+
+    /// Writes the result for the `size` elements whose inputs have been found.
+    #[inline(never)]
+    pub fn write_run(&mut self, size: usize, out: Span, place: Place) {
+        let (item, is_streamed) = (self.program.dtype.size(), place == Place::Streamed);
+        assert_eq!(out.len(), size * item);
         // A lone stage that writes straight to `out` has no intermediate result to keep in cache.
         let strip = match self.program.stages {
-            [] if is_streamed => tile.size(),
-            [only] if only.has_one_result() && self.writes_directly(only, is_streamed) => tile.size(),
+            [] if is_streamed => size,
+            [only] if only.has_one_result() && self.writes_directly(only, is_streamed) => size,
             _ => self.strip,
         };
         // Only whole cache lines can be streamed, so a short first strip leads up to one.
@@ -215,7 +248,12 @@ impl<'a> Evaluator<'a> {
             return sink.take(self.values(tile, spare));
         }
         self.find_inputs(tile);
-        let (size, terms, item) = (tile.size(), self.values.len(), self.program.dtype.size());
+        self.feed_run(tile.size(), spare, sink);
+    }
+
+    /// Like [`Self::feed`], for the `size` elements whose inputs have been found.
+    pub fn feed_run(&mut self, size: usize, spare: &mut Register, sink: &mut dyn Sink) {
+        let (terms, item) = (self.values.len(), self.program.dtype.size());
         for first in (self.sum_into(sink, size)..size).step_by(self.strip) {
             let len = self.strip.min(size - first);
             self.enter_strip(first, len);
@@ -245,6 +283,27 @@ impl<'a> Evaluator<'a> {
         len
     }
 
+    /// Finds inputs that are each contiguous, and are to be taken whole.
+    pub fn take_whole_inputs(&mut self) {
+        let Program { plan, bindings, .. } = self.program;
+        for (number, term) in plan.terms.iter().enumerate() {
+            let item = term.dtype.size();
+            let bytes: *const [u8] = match term.action {
+                Action::Parameter(slot) => bindings.parameters[slot].bytes(),
+                Action::Input(slot) => {
+                    let view = &bindings.inputs[slot];
+                    let range = view.layout().contiguous_bytes(item).expect("the input is contiguous");
+                    std::ptr::slice_from_raw_parts(
+                        view.buffer().start().wrapping_add(range.start),
+                        range.len(),
+                    )
+                }
+                Action::Apply(..) | Action::Position => continue,
+            };
+            self.set_input(number, bytes, item, false);
+        }
+    }
+
     fn find_inputs(&mut self, tile: &Tile) {
         let Program { plan, bindings, inputs, steps, .. } = self.program;
         self.streams.clear();
@@ -257,25 +316,45 @@ impl<'a> Evaluator<'a> {
                 Action::Parameter(slot) => bindings.parameters[*slot].bytes(),
                 Action::Input(input) => {
                     let (region, len) = (Region::of(&inputs[*input], tile), tile.size() * item);
-                    let register = &mut self.registers[steps[number].register];
                     match region.in_place() {
                         Some(bytes) => {
                             is_uncached = self.program.is_uncached(*input);
                             bytes
                         }
-                        None if self.gathered[*input].as_ref() == Some(&region) => register.bytes(len),
-                        None => {
-                            region.gather(register.bytes_mut(len));
-                            self.gathered[*input] = Some(region);
-                            register.bytes(len)
-                        }
+                        None => self.gather(*input, region, steps[number].register, len),
                     }
                 }
             };
-            self.values[number] = Values::new(bytes, item);
-            if bytes.len() > item {
-                self.streams.push(Stream { term: number, start: bytes.cast(), item, is_uncached });
-            }
+            self.set_input(number, bytes, item, is_uncached);
+        }
+    }
+
+    /// The `len` bytes of an input in its register, which may have them already.
+    fn gather(&mut self, slot: usize, region: Region<'a>, register: usize, len: usize) -> *const [u8] {
+        if slot >= self.gathered.len() {
+            self.gathered.resize_with(slot + 1, || None);
+        }
+        if self.gathered[slot].as_ref() != Some(&region) {
+            region.gather(self.register(register).bytes_mut(len));
+            self.gathered[slot] = Some(region);
+        }
+        self.register(register).bytes(len)
+    }
+
+    /// A plan that is one chain needs none.
+    #[inline]
+    fn register(&mut self, number: usize) -> &mut Register {
+        if number >= self.registers.len() {
+            self.registers.resize_with(self.values.len(), Register::default);
+        }
+        &mut self.registers[number]
+    }
+
+    #[inline]
+    fn set_input(&mut self, term: usize, bytes: *const [u8], item: usize, is_uncached: bool) {
+        self.values[term] = Values::new(bytes, item);
+        if bytes.len() > item {
+            self.streams.push(Stream { term, start: bytes.cast(), item, is_uncached });
         }
     }
 
