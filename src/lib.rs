@@ -8,7 +8,7 @@
 //! | Running it | [`backends`], [`runtime`] |
 //! | Arrays and their storage | [`array`] |
 //! | Operations on arrays | [`bytes`], [`elementwise`], [`fill`], [`reductions`], [`indexing`], [`sorting`], [`products`] |
-//! | Built on those | [`joining`], [`interpolation`], [`histogram`], [`files`] |
+//! | Built on those | [`joining`], [`triangles`], [`interpolation`], [`histogram`], [`files`] |
 
 pub mod array;
 pub mod backends;
@@ -41,6 +41,7 @@ pub mod simd;
 pub mod sorting;
 mod spin_lock;
 pub mod threads;
+pub mod triangles;
 pub mod tuning;
 pub mod types;
 pub mod view;

@@ -1,21 +1,24 @@
 //! `Bit` arrays as subscripts.
 
-use super::{at_flat_positions, on_device};
+use smallvec::{SmallVec, smallvec};
+
+use super::recent_masks::{self, Use};
+use super::{lists, on_device};
 use crate::array::Array;
 use crate::error::{Error, Result};
-use crate::layout::Layout;
+use crate::layout::{Layout, OffsetList};
 use crate::memory::Scratch;
 use crate::reductions::converted;
 use crate::tuning::WORK_PER_TASK;
 use crate::types::{DType, Element};
 use crate::{kernels, threads};
 
-const CHUNK: usize = 2 * WORK_PER_TASK;
+const WORDS_PER_TASK: usize = 2 * WORK_PER_TASK / 64;
 
 /// The flat positions of the set elements.
 pub fn nonzero(mask: &Array) -> Result<Array> {
     fn collect<T: Element>(mask: &Array) -> Result<Array> {
-        let positions = find::<T>(mask, 1)?;
+        let positions = Packed::of(mask)?.positions::<T>(1)?;
         Array::from_elements(&[positions.len()], positions)
     }
     match DType::for_positions(mask.size()) {
@@ -35,40 +38,73 @@ pub fn masked(array: &Array, mask: &Array) -> Result<Array> {
         ))
         .into());
     }
-    let layout = array.layout();
-    if on_device::takes(mask, layout) {
-        return on_device::flat_view(array, mask);
+    lists::at_flat_list(array, mask)
+}
+
+/// The offsets within `covered`, which has the size of the mask, of the elements where that is set.
+pub(super) fn offsets_where(mask: &Array, covered: &Layout) -> Result<OffsetList> {
+    let packed = Packed::of(mask)?;
+    let Some(stride) = covered.flat_stride(0).and_then(|stride| i32::try_from(stride).ok()) else {
+        let mut offsets = packed.offsets(1)?;
+        threads::for_each_chunk(&mut offsets, 4, |_, chunk| lists::to_offsets(chunk, covered))?;
+        return OffsetList::within(offsets, covered.reach());
+    };
+    let this_use = Use::new(mask, stride);
+    if let Some(list) = recent_masks::find(this_use).filter(|list| list.is_of_mask(&packed.words)) {
+        return Ok(list);
     }
-    match layout.flat_stride(array.dtype().size()) {
-        Some(stride) => {
-            Ok(array.with_layout(Layout::from_list(layout.offset(), scaled_positions(mask, stride)?)?))
+    let list = OffsetList::of_mask(packed.offsets(stride)?, packed.words);
+    recent_masks::remember(this_use, &list);
+    Ok(list)
+}
+
+/// A private copy of a mask, with a bit for each element.
+struct Packed {
+    words: Scratch<u64>,
+    /// How many are set in the words of each task, so that all can write their own part of a result.
+    counts: SmallVec<[usize; 1]>,
+}
+
+impl Packed {
+    fn of(mask: &Array) -> Result<Self> {
+        let view = mask.contiguous_view(DType::Bit)?;
+        let bits = view.bytes().unwrap_or_default();
+        let mut words = Scratch::new(bits.len().div_ceil(64))?;
+        let mut counts: SmallVec<[usize; 1]> = smallvec![0; words.len().div_ceil(WORDS_PER_TASK)];
+        if let [count] = &mut counts[..] {
+            *count = kernels::pack_mask(bits, &mut words);
+        } else {
+            let parts =
+                bits.chunks(64 * WORDS_PER_TASK).zip(words.chunks_mut(WORDS_PER_TASK)).zip(&mut counts);
+            threads::for_each_item(parts.collect(), bits.len() / 8, |((bits, words), count)| {
+                *count = kernels::pack_mask(bits, words);
+            })?;
         }
-        None => at_flat_positions(array, scaled_positions(mask, 1)?),
-    }
-}
-
-pub(super) fn scaled_positions(mask: &Array, scale: isize) -> Result<Scratch<isize>> {
-    Ok(Scratch::from_buffer(find::<i64>(mask, scale as i64)?.into_buffer()))
-}
-
-/// Counts each chunk of the mask first, so that all can then write their own part of the result.
-fn find<T: Element>(mask: &Array, scale: i64) -> Result<Scratch<T>> {
-    let view = mask.contiguous_view(DType::Bit)?;
-    let bits = view.bytes().unwrap_or_default();
-    if bits.len() <= CHUNK {
-        let mut found = Scratch::new(kernels::count_nonzero(bits))?;
-        kernels::write_nonzero(bits, 0, scale, &mut found);
-        return Ok(found);
+        Ok(Self { words, counts })
     }
 
-    let chunks: Vec<_> = bits.chunks(CHUNK).collect();
-    let counts = threads::map(chunks.len(), bits.len() / 8, |number| kernels::count_nonzero(chunks[number]))?;
-    let mut found = Scratch::new(counts.iter().sum())?;
-    let mut rest = &mut found[..];
-    let parts =
-        counts.iter().map(|&count| rest.split_off_mut(..count).unwrap_or_default()).enumerate().collect();
-    threads::for_each_item(parts, bits.len(), |(number, part)| {
-        kernels::write_nonzero(chunks[number], (number * CHUNK) as i64 * scale, scale, part);
-    })?;
-    Ok(found)
+    fn offsets(&self, stride: i32) -> Result<Scratch<isize>> {
+        Ok(Scratch::from_buffer(self.positions::<i64>(stride)?.into_buffer()))
+    }
+
+    /// The position of each set element, times `scale`.
+    fn positions<T: Element>(&self, scale: i32) -> Result<Scratch<T>> {
+        let mut found = Scratch::new(self.counts.iter().sum())?;
+        if self.counts.len() == 1 {
+            kernels::write_nonzero(&self.words, 0, scale, &mut found);
+            return Ok(found);
+        }
+        let (work, mut rest) = (self.words.len() * 8 + found.len() * 2, &mut found[..]);
+        let places = self.counts.iter().map(|&count| rest.split_off_mut(..count).unwrap_or_default());
+        let parts = self.words.chunks(WORDS_PER_TASK).zip(places).enumerate();
+        threads::for_each_item(parts.collect(), work, |(task, (words, places))| {
+            kernels::write_nonzero(
+                words,
+                (task * WORDS_PER_TASK * 64) as i64 * i64::from(scale),
+                scale,
+                places,
+            );
+        })?;
+        Ok(found)
+    }
 }

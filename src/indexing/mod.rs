@@ -5,18 +5,19 @@ mod lists;
 mod masks;
 mod offsets;
 pub(crate) mod on_device;
+mod recent_masks;
 mod scatter_add;
 mod shuffle;
 
 pub use gather::Picked;
-pub use lists::{at_flat_positions, at_points, positions_of};
+pub use lists::at_points;
 pub use masks::{masked, nonzero};
 pub use shuffle::shuffled;
 
 use crate::array::Array;
 use crate::error::{Error, Result};
 use crate::layout::range::{Range, Steps};
-use crate::layout::{Axis, AxisSet, Layout, Parts, Shape, resolve_index};
+use crate::layout::{Axis, AxisSet, Dimensions, Layout, Shape, resolve_index};
 use crate::types::DType;
 
 #[derive(Clone)]
@@ -30,6 +31,14 @@ pub enum Subscript {
     /// All the axes that no other subscript takes.
     Rest,
     NewAxis,
+}
+
+/// The subscripts that [`strided_block`] takes.
+#[derive(Clone, Copy)]
+pub enum Cut {
+    Index(i64),
+    Range(Range),
+    All,
 }
 
 /// Where a store goes. If there is a `shape`, values must take it, and then fill the view in row-major order.
@@ -59,18 +68,40 @@ pub fn select(array: &Array, subscripts: &[Subscript], keep_dims: bool) -> Resul
     }
 }
 
-/// The row (`axis` 0) or column (1) of a strided matrix. None for any other array or an index out of range,
-/// which are for [`select`].
+/// The commonest views: an index or a range for each of a few strided axes, of which some remain. None for any
+/// others and for subscripts out of range, which are for [`select`]. None of the host's code runs.
 #[inline(always)]
-pub fn line_of_matrix(array: &Array, axis: usize, index: i64) -> Option<Array> {
+pub fn strided_block<T: Copy>(
+    array: &Array,
+    subscripts: &[T],
+    cut: impl Fn(T) -> Option<Cut>,
+) -> Option<Array> {
+    const MOST_AXES: usize = 6;
     let layout = array.layout();
-    let (shape @ [_, _], &[Axis::Stride(down), Axis::Stride(across)]) = (layout.shape(), layout.axes())
-    else {
+    if subscripts.len() != layout.ndim() || layout.size() == 0 {
         return None;
-    };
-    let strides = [down, across];
-    let offset = layout.offset() + strides[axis] * resolve_index(index, shape[axis]).ok()? as isize;
-    Some(array.with_layout(Layout::row_major(offset, &[shape[1 - axis]], strides[1 - axis]).ok()?))
+    }
+    let (mut kept, mut ndim, mut offset) = ([(0, 0); MOST_AXES], 0, layout.offset());
+    for ((&subscript, &len), axis) in subscripts.iter().zip(layout.shape()).zip(layout.axes()) {
+        let axis = Axis::Stride(axis.stride()?);
+        let (count, (shift, axis)) = match cut(subscript)? {
+            Cut::Index(index) => {
+                offset += axis.offset(resolve_index(index, len).ok()?);
+                continue;
+            }
+            Cut::All => (len, (0, axis)),
+            Cut::Range(range) => {
+                let Steps { start, step, count } = range.within(len).ok()?;
+                (count, axis.slice(start, step, count).ok()?)
+            }
+        };
+        *kept.get_mut(ndim)? = (count, axis.stride()?);
+        (ndim, offset) = (ndim + 1, offset + shift);
+    }
+    if ndim == 0 {
+        return None;
+    }
+    Some(array.with_layout(Layout::strided(offset, &kept[..ndim]).ok()?))
 }
 
 /// Like [`select`], but the result is always a live view, so that a store reaches the array.
@@ -99,7 +130,7 @@ fn select_block(array: &Array, subscripts: &[Subscript], keep_dims: bool) -> Res
                 _ => 1,
             };
             if let Subscript::NewAxis = subscript {
-                block.push(1, Axis::Stride(array.dtype().size() as isize));
+                block.push(1, &Axis::Stride(array.dtype().size() as isize));
             }
             for (len, axis) in dimensions.by_ref().take(taken) {
                 if let Subscript::Reduce = subscript {
@@ -116,10 +147,14 @@ fn select_block(array: &Array, subscripts: &[Subscript], keep_dims: bool) -> Res
 /// How many axes a `Rest` among these subscripts stands for.
 #[inline]
 fn rest_len(subscripts: &[Subscript], ndim: usize) -> Result<usize> {
-    let count =
-        |wanted: fn(&Subscript) -> bool| subscripts.iter().filter(|subscript| wanted(subscript)).count();
-    let rests = count(|subscript| matches!(subscript, Subscript::Rest));
-    let given = count(|subscript| !matches!(subscript, Subscript::Rest | Subscript::NewAxis));
+    let (mut rests, mut given) = (0, 0);
+    for subscript in subscripts {
+        match subscript {
+            Subscript::Rest => rests += 1,
+            Subscript::NewAxis => {}
+            _ => given += 1,
+        }
+    }
     match rests {
         0 if given == ndim => Ok(0),
         1 if given <= ndim => Ok(ndim - given),
@@ -145,29 +180,35 @@ pub fn no_such_element(shape: &[usize], indices: &[i64]) -> Box<Error> {
 
 /// Adds what one subscript leaves of one axis, and gives the bytes by which it moves the start.
 #[inline(always)]
-fn take(block: &mut Parts, subscript: &Subscript, len: usize, axis: &Axis, keep_dims: bool) -> Result<isize> {
+fn take(
+    block: &mut Dimensions,
+    subscript: &Subscript,
+    len: usize,
+    axis: &Axis,
+    keep_dims: bool,
+) -> Result<isize> {
     match subscript {
         Subscript::Index(index) => {
             // Among other kinds of subscript, Numo reports an integer as it does a range.
             let out_of_range = |_| Error::Range { subscript: format!("index {index}"), len };
             if keep_dims {
-                block.push(1, Axis::Stride(0));
+                block.push(1, &Axis::Stride(0));
             }
             Ok(axis.offset(resolve_index(*index, len).map_err(out_of_range)?))
         }
-        Subscript::Range(range) if *range != Range::ALL => {
+        Subscript::Range(range) if !range.is_all() => {
             let Steps { start, step, count } = range.within(len)?;
             let (shift, axis) = axis.slice(start, step, count)?;
-            block.push(count, axis);
+            block.push(count, &axis);
             Ok(shift)
         }
         Subscript::List(list) => {
             let offsets = lists::offsets_along(list, len, axis)?;
-            block.push(offsets.len(), Axis::List(offsets));
+            block.push(offsets.len(), &Axis::List(offsets));
             Ok(0)
         }
         _ => {
-            block.push(len, axis.clone());
+            block.push(len, axis);
             Ok(0)
         }
     }
