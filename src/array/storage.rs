@@ -10,7 +10,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use bytemuck::{Pod, bytes_of, pod_read_unaligned};
+use bytemuck::Pod;
 
 use super::readers::{Detaching, Readers};
 use crate::device::{AtomicDevice, Device};
@@ -465,12 +465,22 @@ impl Writing {
         matches!(state.content, Content::Ready(_)) && !state.holds(&self.buffer)
     }
 
-    /// Replaces one element on the CPU. Whatever the operation reads meanwhile must be in other storage.
+    /// Replaces elements on the CPU, each by what `change` makes of its offset, itself and its item. Whatever the
+    /// operation reads meanwhile must be in other storage.
     #[inline(always)]
-    pub(crate) fn update<T: Pod>(&self, offset: usize, change: impl FnOnce(T) -> T) {
-        let changed = change(pod_read_unaligned(self.buffer.bytes_in(offset..offset + size_of::<T>())));
-        // SAFETY: the borrow above has ended, and for others see the module's note.
-        unsafe { self.buffer.write(offset, bytes_of(&changed)) };
+    pub(crate) fn update_each<T: Pod, I>(
+        &self,
+        items: impl Iterator<Item = (isize, I)>,
+        mut change: impl FnMut(isize, T, I) -> T,
+    ) {
+        assert!(self.buffer.is_writable());
+        let (start, places) = (self.buffer.start(), (self.buffer.len() + 1).saturating_sub(size_of::<T>()));
+        for (offset, item) in items {
+            assert!((offset as usize) < places);
+            let place = start.wrapping_offset(offset).cast::<T>();
+            // SAFETY: the element lies inside the buffer, which is writable. For borrows see the module's note.
+            unsafe { place.write_unaligned(change(offset, place.read_unaligned(), item)) };
+        }
     }
 }
 

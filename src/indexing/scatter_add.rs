@@ -96,26 +96,14 @@ fn update<T: Pod + Sync>(
             match across {
                 Axis::List(list) => {
                     let offsets = list.offsets()[first_column..].iter().map(|offset| row + offset);
-                    add_each(writing, offsets, amounts, &mut add);
+                    writing.update_each(offsets.zip(amounts), &mut add);
                 }
                 Axis::Stride(stride) => {
                     let offsets = (first_column as isize..).map(|column| row + column * stride);
-                    add_each(writing, offsets, amounts, &mut add);
+                    writing.update_each(offsets.zip(amounts), &mut add);
                 }
             }
             position = stop;
         }
     })
-}
-
-#[inline]
-fn add_each<T: Pod>(
-    writing: &Writing,
-    offsets: impl Iterator<Item = isize>,
-    amounts: impl Iterator<Item = T>,
-    mut add: impl FnMut(isize, T, T) -> T,
-) {
-    for (amount, offset) in amounts.zip(offsets) {
-        writing.update(offset as usize, |present| add(offset, present, amount));
-    }
 }

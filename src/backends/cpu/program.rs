@@ -5,8 +5,9 @@ use smallvec::SmallVec;
 use super::compile::{Compiled, Step};
 use super::stage::Stage;
 use super::walked::{Part, Walked};
+use crate::kernels::Op;
 use crate::memory::Lookahead;
-use crate::plan::{Bindings, Plan};
+use crate::plan::{Action, Bindings, Plan, Term};
 use crate::tuning::MOST_CACHED_BYTES;
 use crate::types::DType;
 use crate::view::View;
@@ -63,6 +64,12 @@ impl<'a> Program<'a> {
             }
         }
         self.cost = self.cost.max(1);
+    }
+
+    /// Whether the plan only multiplies two inputs.
+    pub fn is_product(&self) -> bool {
+        let is_multiplication = |term: &Term| matches!(term.action, Action::Apply(Op::Mul, _));
+        self.inputs.len() == 2 && matches!(&self.plan.terms[..], [_, _, last] if is_multiplication(last))
     }
 
     #[inline]

@@ -7,6 +7,7 @@
 use std::ops::Range;
 
 use super::partition::Partition;
+use super::transfer::Rows;
 use super::walked::Part;
 use super::{Compiled, Evaluator, Program, Register, Target, Tile, blocks};
 use crate::error::{Error, Result};
@@ -204,7 +205,18 @@ impl Worker<'_, '_> {
             let values = self.evaluator.values(&self.tile, computed);
             return blocks::add(totals, Portion::at_hand(values, block, position), transposed);
         }
-        let mut lane = self.tile.clone();
+        if self.lanes_are_rows(block) {
+            let (evaluator, [computed, _]) = (&mut self.evaluator, &mut self.spare);
+            let inputs = evaluator.find_rows(&self.tile);
+            for slot in 0..block.outer {
+                evaluator.enter_row(&inputs, slot);
+                totals.add_pieces(slot, position, &mut |sink| {
+                    evaluator.feed_run(block.reduced, computed, sink)
+                });
+            }
+            return;
+        }
+        let (mut lane, [computed, _]) = (self.tile.clone(), &mut self.spare);
         for slot in 0..block.outer {
             partition.narrow_to_lane(&mut lane, &self.tile, slot);
             let evaluator = &mut self.evaluator;
@@ -212,6 +224,15 @@ impl Worker<'_, '_> {
                 totals.add_pieces(slot, position, &mut |sink| evaluator.feed(&lane, computed, sink));
             }
         }
+    }
+
+    /// Whether the tile's inputs can be found once for all its lanes, which a product has no need of.
+    fn lanes_are_rows(&self, block: FoldShape) -> bool {
+        let program = &self.job.program;
+        block.outer > 1
+            && self.tile.extent.ends_with(&[block.outer, block.reduced])
+            && !(program.stages.is_empty() || program.is_product())
+            && program.inputs.iter().all(Rows::exist_in)
     }
 
     /// Adds several tiles that are one row each, if they can be read in place.

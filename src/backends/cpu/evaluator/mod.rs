@@ -11,7 +11,7 @@ use smallvec::{SmallVec, smallvec};
 use super::stage::Stage;
 use super::transfer::{Region, Rows};
 use super::{Program, Register, Span, Tile};
-use crate::kernels::{self, End, Link, Op, Sink, WHOLE_BLOCKS};
+use crate::kernels::{self, End, Link, Sink, WHOLE_BLOCKS};
 use crate::memory::CACHE_LINE;
 use crate::plan::Action;
 use crate::tuning::{FEW_STAGES, STRIP_BYTES};
@@ -54,6 +54,14 @@ struct Stream {
     start: *const u8,
     item: usize,
     /// Whether it is read where it lies, in an array too large to be in cache.
+    is_uncached: bool,
+}
+
+/// An input that is read where it lies, a row at a time.
+pub(super) struct RowInput<'a> {
+    term: usize,
+    item: usize,
+    rows: Rows<'a>,
     is_uncached: bool,
 }
 
@@ -141,8 +149,16 @@ impl<'p, 'a> Evaluator<'p, 'a> {
 
     /// Like [`Self::write`], a row at a time, for a tile of inputs that all have [`Rows`]. Nothing is gathered.
     pub fn write_rows<'s>(&mut self, tile: &Tile, out: impl Iterator<Item = Span<'s>>, place: Place) {
+        let (inputs, len) = (self.find_rows(tile), tile.extent[tile.extent.len() - 1]);
+        for (row, out) in out.enumerate() {
+            self.enter_row(&inputs, row);
+            self.write_run(len, out, place);
+        }
+    }
+
+    pub fn find_rows(&mut self, tile: &Tile) -> SmallVec<[RowInput<'a>; 8]> {
         let Program { plan, bindings, inputs, .. } = self.program;
-        let mut moving = SmallVec::<[(usize, usize, Rows, bool); 8]>::new();
+        let mut found = SmallVec::new();
         for (number, term) in plan.terms.iter().enumerate() {
             let item = term.dtype.size();
             match term.action {
@@ -150,18 +166,21 @@ impl<'p, 'a> Evaluator<'p, 'a> {
                     self.values[number] = Values::new(bindings.parameters[slot].bytes(), item)
                 }
                 Action::Input(slot) => {
-                    moving.push((number, item, Rows::of(&inputs[slot], tile), self.program.is_uncached(slot)))
+                    let (rows, is_uncached) = (Rows::of(&inputs[slot], tile), self.program.is_uncached(slot));
+                    found.push(RowInput { term: number, item, rows, is_uncached });
                 }
                 Action::Apply(..) | Action::Position => {}
             }
         }
-        let len = tile.extent[tile.extent.len() - 1];
-        for (row, out) in out.enumerate() {
-            self.streams.clear();
-            for &(term, item, rows, is_uncached) in &moving {
-                self.set_input(term, rows.get(row), item, is_uncached);
-            }
-            self.write_run(len, out, place);
+        found
+    }
+
+    /// Finds the inputs for one of the rows of a tile.
+    #[inline]
+    pub fn enter_row(&mut self, inputs: &[RowInput], row: usize) {
+        self.streams.clear();
+        for input in inputs {
+            self.set_input(input.term, input.rows.get(row), input.item, input.is_uncached);
         }
     }
 
@@ -234,12 +253,8 @@ impl<'p, 'a> Evaluator<'p, 'a> {
 
     /// The two factors for `tile`, if the plan only multiplies two inputs that are contiguous there.
     pub fn factors(&self, tile: &Tile) -> Option<[&'a [u8]; 2]> {
-        let ([_, _, product], [left, right]) = (&self.program.plan.terms[..], &self.program.inputs[..])
-        else {
-            return None;
-        };
-        let whole = |input| Region::of(input, tile).borrow();
-        matches!(product.action, Action::Apply(Op::Mul, _)).then(|| Some([whole(left)?, whole(right)?]))?
+        let whole = |slot: usize| Region::of(&self.program.inputs[slot], tile).borrow();
+        self.program.is_product().then(|| Some([whole(0)?, whole(1)?]))?
     }
 
     /// Gives `sink` the result for `tile` in pieces of whole strips, which it can read while they are at hand.
