@@ -62,6 +62,10 @@ impl Block {
         prefetch(self.start(), self.capacity.min(PREFETCH_DISTANCE));
     }
 
+    pub fn is_on_heap(&self) -> bool {
+        matches!(self.source, Source::Heap(..))
+    }
+
     pub fn capacity(&self) -> usize {
         self.capacity
     }
@@ -73,5 +77,14 @@ impl Drop for Block {
             // SAFETY: `base` was allocated with `layout`, and this is its only owner.
             unsafe { alloc::dealloc(base.as_ptr(), layout) };
         }
+    }
+}
+
+/// Hands the free pages in the middle of the C library's heap back to the system, as glibc does not by itself.
+pub fn trim_heap() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: this only changes memory that is free.
+    unsafe {
+        libc::malloc_trim(0);
     }
 }

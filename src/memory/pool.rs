@@ -3,14 +3,17 @@
 
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Mutex, Once};
+use std::sync::{Mutex, MutexGuard, Once};
 
-use super::block::Block;
+use super::block::{Block, trim_heap};
 use super::local;
 use super::pacer::{Pacer, allowance};
 use crate::error::{Error, Result};
 use crate::process_local::{ProcessLocal, after_each_fork};
-use crate::tuning::{LARGEST_LOCAL_BLOCK, MOST_ON_A_SHELF, POOL_TICK, WORTH_A_SWEEP};
+use crate::tuning::{
+    LARGEST_LOCAL_BLOCK, MOST_IN_A_BATCH, MOST_ON_A_SHELF, POOL_TICK, SMALL_BATCH_BYTES, WORTH_A_SWEEP,
+    WORTH_A_TRIM,
+};
 use crate::{host, lock};
 
 static POOL: ProcessLocal<Mutex<Pool>> = ProcessLocal::releasing(|inherited| {
@@ -26,6 +29,8 @@ struct Pool {
     /// By capacity; each shelf is in order of age.
     shelves: BTreeMap<usize, VecDeque<Idle>>,
     bytes: usize,
+    /// What has been released to the C library's heap, and may be lying there unused.
+    untrimmed: usize,
     tick: u64,
     has_reaper: bool,
     pacer: Pacer,
@@ -70,19 +75,44 @@ pub(super) fn take_several(capacity: usize, count: usize, blocks: &mut Vec<Block
     pool.note_taken(count, capacity);
 }
 
-/// Idle blocks of other sizes make room for the new one.
+/// Small blocks are made several at a time. They then lie side by side, and leave a hole that is of some use when
+/// they are released.
 fn allocate(capacity: usize) -> Option<Block> {
+    let is_small = capacity <= LARGEST_LOCAL_BLOCK;
+    let count = if is_small { (SMALL_BATCH_BYTES / capacity).min(MOST_IN_A_BATCH) } else { 1 };
+    make_room(count * capacity, is_small);
     let after_collecting = || {
         host::current().collect_garbage();
         lock(POOL.get()).shrink_to(0);
         Block::new(capacity)
     };
+    let mut spare = Vec::with_capacity(count - 1);
     let block = Block::new(capacity).or_else(after_collecting)?;
+    spare.extend((1..count).map_while(|_| Block::new(capacity)));
+
     let mut pool = lock(POOL.get());
-    pool.note_taken(1, capacity);
-    let room = pool.pacer.room(allowance());
-    pool.shrink_to(room);
+    pool.note_taken(1 + spare.len(), capacity);
+    spare.into_iter().for_each(|block| pool.keep(block));
     Some(block)
+}
+
+/// Releases idle blocks of other sizes, if `bytes` more would pass the allowance.
+fn make_room(bytes: usize, fills_holes: bool) {
+    let mut pool = lock(POOL.get());
+    let room = pool.pacer.room(allowance()).saturating_sub(bytes);
+    pool.shrink_to(room);
+    if fills_holes {
+        pool.untrimmed = pool.untrimmed.saturating_sub(bytes);
+    }
+    trim_if_worthwhile(pool);
+}
+
+fn trim_if_worthwhile(mut pool: MutexGuard<Pool>) {
+    if pool.untrimmed >= WORTH_A_TRIM {
+        pool.untrimmed = 0;
+        drop(pool);
+        trim_heap();
+    }
 }
 
 pub fn give_back(block: Block) {
@@ -158,7 +188,10 @@ impl Pool {
         while let Some((since_tick, capacity)) = self.oldest()
             && condition(self, since_tick)
         {
-            self.shelves.get_mut(&capacity).and_then(VecDeque::pop_front);
+            let oldest = self.shelves.get_mut(&capacity).and_then(VecDeque::pop_front);
+            if oldest.is_some_and(|idle| idle.block.is_on_heap()) {
+                self.untrimmed += capacity;
+            }
             self.bytes -= capacity;
         }
     }
@@ -184,8 +217,10 @@ fn reap() {
         let mut pool = lock(POOL.get());
         pool.release_while(|pool, since_tick| since_tick < pool.tick);
         pool.tick += 1;
-        if pool.bytes == 0 {
-            pool.has_reaper = false;
+        let is_needed = pool.bytes > 0;
+        pool.has_reaper = is_needed;
+        trim_if_worthwhile(pool);
+        if !is_needed {
             return;
         }
     }

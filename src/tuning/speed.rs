@@ -96,6 +96,11 @@ pub const LARGEST_LOCAL_BLOCK: usize = 32 << 10;
 /// It takes this much at a time from the pool, and hands all back when it has more than the second.
 pub const LOCAL_REFILL_BYTES: usize = 64 << 10;
 pub const MOST_LOCAL_BYTES: usize = 512 << 10;
+/// New small blocks are made this much at a time, and no more than so many.
+pub const SMALL_BATCH_BYTES: usize = 128 << 10;
+pub const MOST_IN_A_BATCH: usize = 64;
+/// Once this much has been released to the C library, it is asked to hand its free pages to the system.
+pub const WORTH_A_TRIM: usize = 4 << 20;
 /// More small blocks than a collection frees would only keep the reaper busy, with the pool locked.
 pub const MOST_ON_A_SHELF: usize = 128 << 10;
 /// A block that stays unused for a whole tick goes back to the system.
