@@ -19,7 +19,9 @@ use crate::memory::{Buffer, Scratch, Shared};
 use crate::reductions::{self, Options, converted};
 use crate::runtime;
 use crate::try_vec;
+use crate::tuning::MOST_WIDENED_WHOLE;
 use crate::types::DType;
+use matrix::halves::{self, Source};
 use matrix::{Factor, Matrices};
 
 /// Sums over the last axis of `left` and the second last of `right`, or its only one. Axes before the
@@ -39,6 +41,7 @@ pub fn dot(left: &Array, right: &Array, dtype: DType) -> Result<Array> {
     let (a, b) = (Stack::new(left, dtype, batch, true)?, Stack::new(right, dtype, batch, false)?);
     let size = checked_size(&shape)?;
     let product = match (dtype.working(), dtype.size()) {
+        _ if a.dtype != dtype.working() || b.dtype != dtype.working() => multiply_halves(&a, &b, size),
         (DType::SFloat, _) => multiply::<f32>(&a, &b, size),
         (DType::DFloat, _) => multiply::<f64>(&a, &b, size),
         (DType::SComplex, _) => multiply::<Complex32>(&a, &b, size),
@@ -87,8 +90,25 @@ fn multiply<T: Factor>(a: &Stack, b: &Stack, size: usize) -> Result<Buffer> {
     Ok(product.into_buffer())
 }
 
+fn multiply_halves(a: &Stack, b: &Stack, size: usize) -> Result<Buffer> {
+    let mut product = Scratch::<f32>::new(size)?;
+    halves::multiply(&a.source()?, &b.source()?, &mut product)?;
+    Ok(product.into_buffer())
+}
+
+/// Whether `array` has half floats that a product in `dtype` should widen only as it comes to them.
+fn is_widened_in_pieces(array: &Array, dtype: DType) -> bool {
+    let own = array.dtype();
+    let mut matrix_axes = array.layout().dimensions().skip(array.ndim().saturating_sub(2));
+    own != own.working()
+        && [own, own.working()].contains(&dtype)
+        && array.size() > MOST_WIDENED_WHOLE
+        && matrix_axes.any(|(len, axis)| len > 1 && axis.stride() == Some(own.size() as isize))
+}
+
 /// A factor whose matrices step by whole elements. A vector is a single row or column.
 struct Stack {
+    dtype: DType,
     buffer: Shared<Buffer>,
     /// The part of the buffer that has the elements.
     bytes: Range<usize>,
@@ -101,12 +121,15 @@ struct Stack {
 impl Stack {
     #[inline(always)]
     fn new(array: &Array, dtype: DType, batch: &[usize], is_left: bool) -> Result<Self> {
-        let shift = dtype.working().size().trailing_zeros();
-        let is_whole = |bytes: isize| bytes.trailing_zeros() >= shift;
+        let has_whole_steps = |layout: &Layout| {
+            let is_whole = |bytes: isize| bytes.trailing_zeros() >= array.dtype().size().trailing_zeros();
+            is_whole(layout.offset()) && layout.axes().iter().all(|axis| axis.stride().is_some_and(is_whole))
+        };
         let mut layout = array.layout();
-        let is_usable = array.dtype() == dtype.working()
-            && is_whole(layout.offset())
-            && layout.axes().iter().all(|axis| axis.stride().is_some_and(is_whole));
+        let is_usable = (array.dtype() == dtype.working() || is_widened_in_pieces(array, dtype))
+            && has_whole_steps(layout);
+        let stored = if is_usable { array.dtype() } else { dtype.working() };
+        let shift = stored.size().trailing_zeros();
         let converted;
         let buffer = if is_usable {
             array.buffer()?
@@ -130,7 +153,14 @@ impl Stack {
             [] => SmallVec::from_buf([(layout.offset() - low) as usize >> shift]),
             _ => starts_of(layout, batch, low, shift)?,
         };
-        Ok(Self { buffer, bytes: low as usize..high as usize, starts, rows, columns })
+        Ok(Self { dtype: stored, buffer, bytes: low as usize..high as usize, starts, rows, columns })
+    }
+
+    fn source(&self) -> Result<Source<'_>> {
+        match self.dtype {
+            DType::SFloat => Source::singles(self.matrices()),
+            dtype => Source::halves(self.matrices(), dtype),
+        }
     }
 
     #[inline(always)]

@@ -63,6 +63,30 @@ pub const WIDE_RESULT: usize = 256;
 pub const TASKS_PER_THREAD: usize = 4;
 pub const MOST_TASK_WORK: usize = 4 << 20;
 
+// Matrix products
+
+/// A product of fewer terms is done before vectors are set up.
+pub const LEAST_PANEL_TERMS: usize = 64;
+/// A factor that is spread over more than this falls out of the first-level cache, and one over much more
+/// is slow to read across even once.
+pub const NEAR_FACTOR_BYTES: usize = 32 << 10;
+pub const FAR_FACTOR_BYTES: usize = 512 << 10;
+/// So many rows repay the copying of a panel that is not near, or of one that is far.
+pub const ROWS_TO_PACK_FOR: usize = 48;
+pub const ROWS_TO_PACK_FAR_FOR: usize = 12;
+/// The most rows of a transposed factor that are copied at a time.
+pub const PACKED_ROWS: usize = 264;
+/// In rows up to this long, adding up the places of a vector is much of a dot product's work.
+pub const SHORT_DOT_BYTES: usize = 1024;
+/// The columns of a shallow product that stay in the first-level cache from row to row.
+pub const SHALLOW_COLUMNS: usize = 256;
+/// Half floats are widened about so many at a time, and used from the first-level cache. A factor of a few such
+/// pieces is widened whole.
+pub const WIDENED_PIECE: usize = 4096;
+pub const MOST_WIDENED_WHOLE: usize = 16 * WIDENED_PIECE;
+/// So many are widened between two requests for more.
+pub const WIDENED_RUN: usize = 512;
+
 // Searching
 
 /// So many searches go down the levels together, and their reads of memory overlap.

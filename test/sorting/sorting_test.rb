@@ -13,6 +13,28 @@ class SortingTest < RumoTest
     end
   end
 
+  def test_lengths_around_those_of_vectors_and_networks
+    lengths = [*2..18, *[32, 64, 128, 256, 512, 1024].flat_map { |length| [length - 1, length, length + 1] }, 3001]
+    random = Random.new(5)
+    REALS.product(lengths) do |type, length|
+      array = type.cast(Rumo::Int64.from_binary(random.bytes(8 * length)))
+      cells = array.to_a
+
+      assert_equal cells.sort, array.sort.to_a
+      assert_equal cells.each_index.sort_by { |index| [cells[index], index] }, array.sort_index.to_a
+    end
+  end
+
+  def test_wide_integers_at_any_distance_from_each_other
+    starts = [-(2**63), -(2**62), -1, 2**52, 2**62, (2**63) - 1]
+    steps = [1, 2**52, (2**61) - 1, 2**61, 2**62, 2**63]
+    starts.product(steps) do |start, step|
+      cells = [0, 1, -1, 0, -1, 1, 0].map { |count| (start + (count * step)).clamp(starts.first, starts.last) }
+
+      assert_equal cells.sort, Rumo::Int64.cast(cells).sort.to_a
+    end
+  end
+
   def test_sort_in_place
     each_sample(REALS, [9]) do |array, cells|
       array.inplace.sort

@@ -1,7 +1,7 @@
 //! How a product is cut into tasks. Costs are in additions of one element.
 
 use super::Factor;
-use super::views::Matrix;
+use super::views::Outline;
 use crate::tuning::MOST_UNDIVIDED_WORK;
 
 /// The work to aim at in each task, out of `work` in all. Every cut has its price, so there are only a
@@ -30,7 +30,7 @@ impl ProductShape {
     }
 
     /// Halves this product of `a` and `b` until it costs at most `limit`.
-    pub fn divide<T: Factor>(mut self, limit: usize, a: Matrix<T>, b: Matrix<T>) -> Self {
+    pub fn divide<T: Factor>(mut self, limit: usize, a: Outline, b: Outline) -> Self {
         while self.cost::<T>() > limit
             && let Some(half) = self.cheapest_half(a.has_contiguous_rows(), b.has_contiguous_rows())
         {

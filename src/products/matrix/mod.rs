@@ -2,11 +2,15 @@
 //!
 //! A product is cut into [`blocks`] by its shape and strides alone, so the number of threads cannot
 //! show in the result. For each block, [`kernels`] chooses between the `gemm` crate and our own loops, which
-//! serve integers and the shapes that `gemm` is slow on.
+//! serve integers, most real products on x86-64, and the shapes that `gemm` is slow on.
 
 mod blocks;
 mod factor;
+#[cfg(target_arch = "x86_64")]
+mod floats;
+pub mod halves;
 mod kernels;
+mod packing;
 mod strips;
 #[cfg(test)]
 mod tests;
@@ -15,7 +19,7 @@ mod views;
 
 use self::blocks::ProductShape;
 pub use self::factor::Factor;
-use self::views::{Batch, Grid, Tile};
+use self::views::{Batch, Grid, Matrix, Outline, Tile};
 use crate::error::Result;
 use crate::memory::Scratch;
 use crate::threads;
@@ -44,10 +48,11 @@ pub fn multiply<T: Factor>(a: Matrices<T>, b: Matrices<T>, out: &mut [T]) -> Res
     }
 
     let (a, b) = (Batch::new(a)?, Batch::new(b)?);
-    let work = whole.cost::<T>().saturating_mul(batch);
-    if work > MOST_UNDIVIDED_WORK {
-        let block = whole.divide(blocks::task_work(work), a.matrix(0), b.matrix(0));
-        return multiply_in_blocks(&a, &b, whole, block, out);
+    if whole.cost::<T>().saturating_mul(batch) > MOST_UNDIVIDED_WORK {
+        let blocks = Blocks::new::<T>(batch, a.matrix(0).outline(), b.matrix(0).outline());
+        return blocks.multiply(out, &|place, tile, adding| {
+            T::multiply(place.of_left(&a), place.of_right(&b), tile, adding);
+        });
     }
     let mut rest = out;
     for index in 0..batch {
@@ -58,49 +63,81 @@ pub fn multiply<T: Factor>(a: Matrices<T>, b: Matrices<T>, out: &mut [T]) -> Res
     Ok(())
 }
 
-fn multiply_in_blocks<T: Factor>(
-    a: &Batch<T>,
-    b: &Batch<T>,
+/// A batch of products, cut into blocks.
+struct Blocks {
+    batch: usize,
     whole: ProductShape,
     block: ProductShape,
-    out: &mut [T],
-) -> Result<()> {
-    let work = whole.cost::<T>().saturating_mul(a.len());
-    let grid = Grid {
-        rows: whole.rows,
-        columns: whole.columns,
-        tile_rows: block.rows,
-        tile_columns: block.columns,
-        matrices_per_task: (blocks::task_work(work) / block.cost::<T>()).max(1),
-    };
+}
 
-    // The inner dimension is cut into slabs, and those are dealt out to `copies` of the output. Each
-    // round adds one slab to each copy.
-    let slabs = whole.depth.div_ceil(block.depth);
-    let copies =
-        slabs.min(ENOUGH_PRODUCT_TASKS / grid.tasks(a.len())).min(MOST_PARTIAL_PRODUCTS / out.len()).max(1);
-    let rounds = slabs.div_ceil(copies);
-    let accumulate = |sums: &mut [T]| {
-        (0..rounds).try_for_each(|round| {
-            grid.for_each_tile(sums, work / rounds, |matrix, [row, column], tile| {
-                let (copy, index) =
-                    if copies == 1 { (0, matrix) } else { (matrix / a.len(), matrix % a.len()) };
-                let step = (round * copies + copy) * block.depth;
-                if step < whole.depth {
-                    let a = a.matrix(index).block([row, step], [block.rows, block.depth]);
-                    let b = b.matrix(index).block([step, column], [block.depth, block.columns]);
-                    T::multiply(a, b, tile, round > 0);
-                }
-            })?;
-            threads::checkpoint()
-        })
-    };
-    if copies == 1 {
-        return accumulate(out);
+/// Where one block lies in its batch.
+#[derive(Clone, Copy)]
+struct Place {
+    matrix: usize,
+    row: usize,
+    column: usize,
+    step: usize,
+    shape: ProductShape,
+}
+
+impl Place {
+    fn of_left<'a, T: Copy>(self, a: &Batch<'a, T>) -> Matrix<'a, T> {
+        a.matrix(self.matrix).block([self.row, self.step], [self.shape.rows, self.shape.depth])
     }
-    let mut partials = Scratch::new(copies * out.len())?;
-    accumulate(&mut partials)?;
-    add_up(&partials, out)
+
+    fn of_right<'a, T: Copy>(self, b: &Batch<'a, T>) -> Matrix<'a, T> {
+        b.matrix(self.matrix).block([self.step, self.column], [self.shape.depth, self.shape.columns])
+    }
+}
+
+/// Stores the product of a block in its tile, or adds it if told to.
+type MultiplyBlock<'a, T> = dyn Fn(Place, &mut Tile<T>, bool) + Sync + 'a;
+
+impl Blocks {
+    fn new<T: Factor>(batch: usize, a: Outline, b: Outline) -> Self {
+        let whole = ProductShape { rows: a.rows, columns: b.columns, depth: a.columns };
+        let work = whole.cost::<T>().saturating_mul(batch);
+        let limit = if work > MOST_UNDIVIDED_WORK { blocks::task_work(work) } else { work };
+        Self { batch, whole, block: whole.divide::<T>(limit, a, b) }
+    }
+
+    fn multiply<T: Factor>(&self, out: &mut [T], multiply_block: &MultiplyBlock<T>) -> Result<()> {
+        let &Self { batch, whole, block } = self;
+        let work = whole.cost::<T>().saturating_mul(batch);
+        let grid = Grid {
+            rows: whole.rows,
+            columns: whole.columns,
+            tile_rows: block.rows,
+            tile_columns: block.columns,
+            matrices_per_task: (blocks::task_work(work) / block.cost::<T>()).max(1),
+        };
+
+        // The inner dimension is cut into slabs, and those are dealt out to `copies` of the output. Each
+        // round adds one slab to each copy.
+        let slabs = whole.depth.div_ceil(block.depth);
+        let copies =
+            slabs.min(ENOUGH_PRODUCT_TASKS / grid.tasks(batch)).min(MOST_PARTIAL_PRODUCTS / out.len()).max(1);
+        let rounds = slabs.div_ceil(copies);
+        let accumulate = |sums: &mut [T]| {
+            (0..rounds).try_for_each(|round| {
+                grid.for_each_tile(sums, work / rounds, |matrix, [row, column], tile| {
+                    let (copy, matrix) =
+                        if copies == 1 { (0, matrix) } else { (matrix / batch, matrix % batch) };
+                    let step = (round * copies + copy) * block.depth;
+                    if step < whole.depth {
+                        multiply_block(Place { matrix, row, column, step, shape: block }, tile, round > 0);
+                    }
+                })?;
+                threads::checkpoint()
+            })
+        };
+        if copies == 1 {
+            return accumulate(out);
+        }
+        let mut partials = Scratch::new(copies * out.len())?;
+        accumulate(&mut partials)?;
+        add_up(&partials, out)
+    }
 }
 
 /// Sums the copies of `out` that lie one after another in `partials`.

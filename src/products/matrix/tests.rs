@@ -2,7 +2,7 @@ use std::fmt::Debug;
 
 use num_complex::Complex;
 
-use super::{Batch, Factor, Matrices, ProductShape, multiply, multiply_in_blocks};
+use super::{Batch, Blocks, Factor, Matrices, ProductShape, multiply};
 use crate::error::Error;
 
 #[derive(Clone, Copy, Debug)]
@@ -128,7 +128,11 @@ fn slabs_that_take_several_rounds_are_each_added_once() {
     // Few tiles share the slabs among copies of the output; many take them one by one.
     for (rows, columns) in [(5, 70), (3, 64), (1, 2)] {
         let mut out = [1; 5 * 70];
-        multiply_in_blocks(&a, &b, whole, ProductShape { rows, columns, depth: 7 }, &mut out).unwrap();
+        let blocks = Blocks { batch: 1, whole, block: ProductShape { rows, columns, depth: 7 } };
+        let done = blocks.multiply(&mut out, &|place, tile, adding| {
+            u64::multiply(place.of_left(&a), place.of_right(&b), tile, adding);
+        });
+        done.unwrap();
         assert_eq!(out, expected);
     }
 }

@@ -9,6 +9,7 @@ use fearless_simd::{SimdElement, dispatch};
 use super::Factor;
 use super::strips::{deliver, for_each_strip};
 use super::views::{Matrix, Tile};
+use crate::memory::prefetch;
 use crate::simd;
 
 /// Rows that are read side by side. Where they run out, the last is repeated and its sums dropped.
@@ -44,6 +45,13 @@ pub fn wide_strips<T: Lane>(a: Matrix<T>, b: Matrix<T>, out: &mut Tile<T>, addin
 #[inline(always)]
 fn load<S: Simd, T: Lane>(simd: S, values: &[T], start: usize) -> T::Vector<S> {
     T::Vector::from_slice(simd, &values[start..start + T::Vector::<S>::LEN])
+}
+
+/// Asks for what the next group of streams has at `start`, which lies `distance` elements on. The processor
+/// would find each new row only after missing its first lines.
+#[inline(always)]
+fn prefetch_below<T>(stream: &[T], start: usize, distance: isize) {
+    prefetch(stream.as_ptr().wrapping_add(start).wrapping_offset(distance).cast(), 1);
 }
 
 fn lanes_of<S: Simd, T: Lane>(_: S) -> usize {
@@ -87,11 +95,6 @@ fn padded<S: Simd, T: Lane>(simd: S, rest: &[T]) -> T::Vector<S> {
     T::Vector::from_fn(simd, |lane| rest.get(lane).copied().unwrap_or_default())
 }
 
-/// Whether `dots` can take this product, and its vectors would be full.
-pub fn suits_dots<T: Factor>(a: Matrix<T>, b: Matrix<T>) -> bool {
-    a.has_contiguous_rows() && b.transposed().has_contiguous_rows() && a.columns() * size_of::<T>() >= 128
-}
-
 /// Takes each element as the dot product of a contiguous row and a contiguous column.
 pub fn dots<T: Lane>(a: Matrix<T>, b: Matrix<T>, out: &mut Tile<T>, adding: bool) {
     dispatch!(simd::level(), simd => dots_with(simd, a, b, out, adding));
@@ -110,7 +113,8 @@ fn dots_with<S: Simd, T: Lane>(simd: S, a: Matrix<T>, b: Matrix<T>, out: &mut Ti
             }
         }
         for other in 0..short.rows() {
-            let sums = dot_each(simd, &streams, short.row(other));
+            let sums =
+                dot_each(simd, &streams, short.row(other), STREAMS as isize * long.outline().row_stride);
             for (index, sum) in (first..long.rows()).zip(sums) {
                 let out = if is_swapped { &mut out.row(other)[index] } else { &mut out.row(index)[other] };
                 *out = if adding { out.plus(sum) } else { sum };
@@ -121,7 +125,12 @@ fn dots_with<S: Simd, T: Lane>(simd: S, a: Matrix<T>, b: Matrix<T>, out: &mut Ti
 
 /// The dot product of each stream with `scales`, which fills at least one vector.
 #[inline(always)]
-fn dot_each<S: Simd, T: Lane>(simd: S, streams: &[&[T]; STREAMS], scales: &[T]) -> [T; STREAMS] {
+fn dot_each<S: Simd, T: Lane>(
+    simd: S,
+    streams: &[&[T]; STREAMS],
+    scales: &[T],
+    below: isize,
+) -> [T; STREAMS] {
     let (len, width) = (scales.len(), T::Vector::<S>::LEN);
     let zeros = T::Vector::<S>::splat(simd, T::zeroed());
     let streams = streams.map(|stream| &stream[..len]);
@@ -130,6 +139,7 @@ fn dot_each<S: Simd, T: Lane>(simd: S, streams: &[&[T]; STREAMS], scales: &[T]) 
     let mut start = 0;
     while start + width < len {
         for (sums, stream) in sums.iter_mut().zip(streams) {
+            prefetch_below(stream, start, below);
             *sums += load(simd, stream, start) * load(simd, scales, start);
         }
         start += width;
@@ -145,47 +155,54 @@ fn dot_each<S: Simd, T: Lane>(simd: S, streams: &[&[T]; STREAMS], scales: &[T]) 
     totals
 }
 
-/// Whether `sweeps` can take a product with `b`, and its vectors would be full.
-pub fn suits_sweeps<T: Factor>(b: Matrix<T>) -> bool {
-    b.has_contiguous_rows() && b.columns() >= 64
-}
-
 /// Takes each row as a sum of multiples of the contiguous rows of `b`, which is read only once.
 pub fn sweeps<T: Lane>(a: Matrix<T>, b: Matrix<T>, out: &mut Tile<T>, adding: bool) {
     if !adding {
         (0..a.rows()).for_each(|row| out.row(row).fill(T::zeroed()));
     }
-    for first in (0..b.rows()).step_by(STREAMS) {
-        let count = STREAMS.min(b.rows() - first);
-        let steps: [_; STREAMS] = array::from_fn(|offset| first + offset.min(count - 1));
-        let streams = steps.map(|step| b.row(step));
-        for row in 0..a.rows() {
-            let scales = steps.map(|step| a.at(row, step));
-            dispatch!(simd::level(), simd => add_multiples(simd, out.row(row), scales, &streams, count));
+    dispatch!(simd::level(), simd => {
+        let whole = b.rows() / STREAMS * STREAMS;
+        for first in (0..whole).step_by(STREAMS) {
+            add_multiples::<_, T, STREAMS>(simd, a, b, first, out);
         }
-    }
+        for first in whole..b.rows() {
+            add_multiples::<_, T, 1>(simd, a, b, first, out);
+        }
+    });
 }
 
-/// Adds multiples of the first `count` streams to `sums`.
+/// Adds multiples of `ROWS` rows of `b`, from the `first` on, to each row of `out`.
 #[inline(always)]
-fn add_multiples<S: Simd, T: Lane>(
+fn add_multiples<S: Simd, T: Lane, const ROWS: usize>(
     simd: S,
-    sums: &mut [T],
-    scales: [T; STREAMS],
-    streams: &[&[T]; STREAMS],
-    count: usize,
+    a: Matrix<T>,
+    b: Matrix<T>,
+    first: usize,
+    out: &mut Tile<T>,
 ) {
-    let width = T::Vector::<S>::LEN;
-    let whole = sums.len() / width * width;
-    let streams = streams.map(|stream| &stream[..sums.len()]);
-    for start in (0..whole).step_by(width) {
-        let mut vector = load(simd, sums, start);
-        for index in (0..STREAMS).filter(|&index| index < count) {
-            vector += load(simd, streams[index], start) * scales[index];
-        }
-        vector.store_slice(&mut sums[start..start + width]);
+    let (len, width) = (b.columns(), T::Vector::<S>::LEN);
+    let mut streams = [b.row(first); ROWS];
+    for (offset, stream) in streams.iter_mut().enumerate() {
+        *stream = b.row(first + offset);
     }
-    for (column, sum) in sums.iter_mut().enumerate().skip(whole) {
-        *sum = (0..count).fold(*sum, |sum, index| sum.plus(streams[index][column].times(scales[index])));
+    for row in 0..a.rows() {
+        let sums = &mut out.row(row)[..len];
+        let mut scales = [T::zeroed(); ROWS];
+        for (offset, scale) in scales.iter_mut().enumerate() {
+            *scale = a.at(row, first + offset);
+        }
+        let mut start = 0;
+        while start + width <= len {
+            let mut vector = load(simd, sums, start);
+            for (stream, scale) in streams.iter().zip(scales) {
+                prefetch_below(stream, start, ROWS as isize * b.outline().row_stride);
+                vector += load(simd, stream, start) * scale;
+            }
+            vector.store_slice(&mut sums[start..start + width]);
+            start += width;
+        }
+        for (column, sum) in sums.iter_mut().enumerate().skip(start) {
+            *sum = (0..ROWS).fold(*sum, |sum, index| sum.plus(streams[index][column].times(scales[index])));
+        }
     }
 }

@@ -46,6 +46,25 @@ impl<'a, T> Batch<'a, T> {
     }
 }
 
+/// How a matrix lies in memory, wherever that is.
+#[derive(Clone, Copy)]
+pub struct Outline {
+    pub rows: usize,
+    pub columns: usize,
+    pub row_stride: isize,
+    pub column_stride: isize,
+}
+
+impl Outline {
+    pub fn has_contiguous_rows(self) -> bool {
+        self.column_stride == 1
+    }
+
+    pub fn has_contiguous_columns(self) -> bool {
+        self.row_stride == 1
+    }
+}
+
 /// A matrix that is not empty and lies wholly within `data`.
 #[derive(Clone, Copy)]
 pub struct Matrix<'a, T> {
@@ -58,6 +77,20 @@ pub struct Matrix<'a, T> {
 }
 
 impl<'a, T: Copy> Matrix<'a, T> {
+    /// The matrix whose rows start `pitch` elements apart in `data`.
+    #[inline(always)]
+    pub fn row_major(data: &'a [T], [rows, columns]: [usize; 2], pitch: usize) -> Self {
+        let last_row = rows.checked_sub(1).and_then(|last| last.checked_mul(pitch));
+        assert!(columns > 0 && last_row.is_some_and(|start| columns <= data.len().saturating_sub(start)));
+        Self { data, start: 0, rows, columns, row_stride: pitch as isize, column_stride: 1 }
+    }
+
+    #[inline(always)]
+    pub fn outline(self) -> Outline {
+        let Self { rows, columns, row_stride, column_stride, .. } = self;
+        Outline { rows, columns, row_stride, column_stride }
+    }
+
     pub fn rows(self) -> usize {
         self.rows
     }
@@ -85,7 +118,17 @@ impl<'a, T: Copy> Matrix<'a, T> {
     #[inline(always)]
     pub fn row(self, row: usize) -> &'a [T] {
         assert!(self.has_contiguous_rows());
-        &self.data_from_row(row)[..self.columns]
+        let start = self.position(row, 0);
+        // SAFETY: these are the elements of a row of the matrix, and those are all within `data`.
+        unsafe { self.data.get_unchecked(start..start + self.columns) }
+    }
+
+    /// The matrix with its rows continued to this length, if they are contiguous and the data goes on so far.
+    #[inline(always)]
+    pub fn widened(self, columns: usize) -> Option<Self> {
+        let highest_row = self.start.max(self.position(self.rows - 1, 0));
+        let fits = self.has_contiguous_rows() && (1..=self.data.len() - highest_row).contains(&columns);
+        fits.then_some(Self { columns, ..self })
     }
 
     /// All the data from the start of a row on.
@@ -123,11 +166,27 @@ impl<'a, T> Tile<'a, T> {
         Self { corner: matrix.as_mut_ptr(), rows, columns, row_stride: columns, borrow: PhantomData }
     }
 
-    /// This tile as one row, if it is one contiguous column.
-    pub fn column_as_row(&mut self) -> Option<Tile<'_, T>> {
-        let Self { corner, rows, columns, row_stride, .. } = *self;
-        let row = Tile { corner, rows: 1, columns: rows, row_stride: rows, borrow: PhantomData };
-        (columns == 1 && row_stride == 1).then_some(row)
+    /// Whether the whole matrix, and so the tile, is a single column.
+    pub fn is_contiguous_column(&self) -> bool {
+        self.row_stride == 1
+    }
+
+    /// A contiguous column as one row.
+    pub fn column_as_row(&mut self) -> Tile<'_, T> {
+        assert!(self.is_contiguous_column());
+        Tile { corner: self.corner, rows: 1, columns: self.rows, row_stride: self.rows, borrow: PhantomData }
+    }
+
+    /// The part with this corner and shape, cut short at the tile's edges.
+    #[inline(always)]
+    pub fn block(&mut self, [row, column]: [usize; 2], [rows, columns]: [usize; 2]) -> Tile<'_, T> {
+        assert!(row < self.rows && column < self.columns && rows > 0 && columns > 0);
+        Tile {
+            corner: self.corner.wrapping_add(row * self.row_stride + column),
+            rows: rows.min(self.rows - row),
+            columns: columns.min(self.columns - column),
+            ..*self
+        }
     }
 
     #[inline(always)]

@@ -8,6 +8,9 @@ use std::ops::Range;
 use super::keys::{Key, Sortable};
 use crate::simd;
 
+/// Entries this narrow are close enough to each other for the quickest comparisons.
+const ENTRY_BITS: u32 = 61;
+
 /// Bounds on a lane's keys. Bits that they all share need no sorting by.
 #[derive(Clone, Copy)]
 pub struct Spread {
@@ -52,7 +55,7 @@ impl Digit {
     }
 
     pub fn next(self) -> Option<Self> {
-        let start_bit = self.start_bit + i64::BITS - self.position_bits;
+        let start_bit = self.start_bit + ENTRY_BITS - self.position_bits;
         (start_bit < self.end_bit).then_some(Self { start_bit, ..self })
     }
 
@@ -67,8 +70,7 @@ impl Digit {
     #[inline(always)]
     fn entry<T: Sortable>(self, value: T, position: i64) -> i64 {
         let distance = value.to_tying_key().into().wrapping_sub(self.base);
-        // A distance has no sign, so its top bit is inverted to order it as a signed entry.
-        let bits = (distance << self.start_bit) ^ i64::MIN;
+        let bits = ((distance << self.start_bit) as u64 >> (i64::BITS - ENTRY_BITS)) as i64;
         bits - self.position(bits) + position
     }
 }
@@ -104,10 +106,15 @@ impl<T: Sortable> Values for &[T] {
     }
 
     fn fill(&self, digit: Digit, start: usize, entries: &mut [i64]) {
-        for (offset, (entry, &value)) in entries.iter_mut().zip(&self[digit.lane_start + start..]).enumerate()
-        {
-            *entry = digit.entry(value, (start + offset) as i64);
-        }
+        let values = &self[digit.lane_start + start..];
+        simd::vectorized(
+            #[inline(always)]
+            move || {
+                for (offset, (entry, &value)) in entries.iter_mut().zip(values).enumerate() {
+                    *entry = digit.entry(value, (start + offset) as i64);
+                }
+            },
+        );
     }
 
     fn refill(&self, digit: Digit, entries: &mut [i64]) {

@@ -7,17 +7,15 @@
 mod digits;
 mod kernels;
 mod keys;
-// Only x86-64 has vectors wide enough for the vector kernels in these two.
-#[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
-mod network;
 mod parallel;
-#[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
-mod partition;
 mod positions;
 mod quicksort;
 mod tasks;
 #[cfg(test)]
 mod tests;
+// Vectors of 128 bits hold too few keys to pay for a network's extra comparisons.
+#[cfg(target_arch = "x86_64")]
+mod vectors;
 
 use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -29,7 +27,7 @@ use self::keys::{Codec, Key, codec};
 use self::quicksort::Part;
 use self::tasks::{SORT_COST, for_each_chunk, lanes_per_task, task_len};
 use crate::error::Result;
-use crate::{simd, threads};
+use crate::threads;
 
 /// Sorts each run of `lane` values, with NaN last. An interrupt leaves `values` meaningless.
 pub fn sort<T: Sortable>(values: &mut [T], lane: usize) -> Result<()> {
@@ -58,9 +56,9 @@ fn sort_keys<K: Key>(keys: &mut [K], lane: usize, codec: Codec<K>) -> Result<()>
         return for_each_chunk(keys, task_len(len), 1, &|_, keys| (codec.decode)(keys));
     };
     for_each_chunk(keys, lanes * lane, SORT_COST, &|_, keys| {
-        let level = simd::level();
+        let kernels = kernels::best();
         (codec.encode)(keys);
-        keys.chunks_mut(lane).for_each(|keys| Part::new(keys, 0..lane).settle(level));
+        keys.chunks_mut(lane).for_each(|keys| Part::new(keys, 0..lane).settle(kernels));
         (codec.decode)(keys);
     })
 }
@@ -85,12 +83,12 @@ fn middle_keys<K: Key>(
     let work = keys.len() * SORT_COST / 4;
     let groups = keys.chunks_mut(lanes * lane.max(1)).zip(out.chunks_mut(lanes)).collect();
     threads::for_each_item(groups, work, |(keys, out)| {
-        let level = simd::level();
+        let kernels = kernels::best();
         let has_nan = (codec.encode)(keys) > 0;
         for (keys, out) in keys.chunks_mut(lane).zip(&mut *out) {
             let nans = if has_nan { keys.iter().filter(|&&key| (codec.is_nan)(key)).count() } else { 0 };
             let wanted = middle_positions(lane, nans, skip_nan);
-            Part::new(keys, wanted.clone()).settle(level);
+            Part::new(keys, wanted.clone()).settle(kernels);
             *out = ends(keys, wanted);
         }
         (codec.decode)(out.as_flattened_mut());

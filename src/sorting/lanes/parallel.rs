@@ -9,7 +9,7 @@ use super::keys::Key;
 use super::quicksort::Part;
 use super::tasks::{SORT_COST, task_len};
 use crate::error::Result;
-use crate::{simd, threads};
+use crate::threads;
 
 /// Gives the `wanted` positions the keys that they would have if `keys` were sorted.
 pub fn settle<K: Key>(keys: &mut [K], wanted: Range<usize>) -> Result<()> {
@@ -31,7 +31,7 @@ pub fn settle<K: Key>(keys: &mut [K], wanted: Range<usize>) -> Result<()> {
     }
 
     let work = total_len(&pieces) * cost;
-    threads::for_each_item(pieces, work, |piece| piece.settle(simd::level()))
+    threads::for_each_item(pieces, work, |piece| piece.settle(kernels::best()))
 }
 
 fn is_sorted<K: Key>(keys: &[K], chunk_len: usize) -> Result<bool> {
@@ -54,18 +54,16 @@ fn total_len<K>(parts: &[Part<K>]) -> usize {
 /// Partitions each chunk of each part by itself, then swaps the keys that lie on the wrong side of
 /// their part's border.
 fn split_all<K: Key>(mut parts: Vec<Part<K>>, chunk_len: usize) -> Result<Vec<Part<K>>> {
-    let level = simd::level();
+    let kernels = kernels::best();
     let work = 2 * total_len(&parts);
-    let pivots: Vec<K> = parts.iter().map(|part| part.pivot(level)).collect();
+    let pivots: Vec<K> = parts.iter().map(|part| part.pivot(kernels)).collect();
     let mut lows: Vec<_> = parts.iter().map(|part| vec![0; part.keys.len().div_ceil(chunk_len)]).collect();
 
     let mut chunks = Vec::new();
     for ((part, lows), &pivot) in parts.iter_mut().zip(&mut lows).zip(&pivots) {
         chunks.extend(part.keys.chunks_mut(chunk_len).zip(lows).map(|(keys, lows)| (keys, lows, pivot)));
     }
-    threads::for_each_item(chunks, work, |(keys, lows, pivot)| {
-        *lows = kernels::partition(level, keys, pivot)
-    })?;
+    threads::for_each_item(chunks, work, |(keys, lows, pivot)| *lows = kernels.partition(keys, pivot))?;
 
     let swaps = parts.iter_mut().zip(&lows).flat_map(|(part, lows)| misplaced(part.keys, chunk_len, lows));
     threads::for_each_item(swaps.collect(), work / 2, |[highs, lows]| highs.swap_with_slice(lows))?;

@@ -4,9 +4,9 @@
 //! bits, each run of equal digits is sorted again by the next digit.
 
 use super::digits::{Digit, Spread, Values};
-use super::parallel;
 use super::quicksort::Part;
 use super::tasks::{SORT_COST, for_each_chunk, lanes_per_task, task_len};
+use super::{kernels, parallel};
 use crate::error::Result;
 use crate::{simd, threads};
 
@@ -30,20 +30,30 @@ pub fn sort(values: &dyn Values, lane: usize, out: &mut [i64]) -> Result<()> {
 fn sort_entries(entries: &mut [i64]) {
     // Runs of equal values arrive in order. For a few entries, asking costs more than sorting.
     if entries.len() <= 16 || !entries.is_sorted() {
-        Part::new(entries, 0..entries.len()).settle(simd::level());
+        Part::new(entries, 0..entries.len()).settle(kernels::best());
     }
 }
 
 /// Turns entries that are sorted by `digit` into sorted positions.
 fn finish(values: &dyn Values, digit: Digit, entries: &mut [i64]) {
-    if let Some(next) = digit.next() {
+    if let Some(next) = digit.next().filter(|_| has_ties(digit, entries)) {
         for run in entries.chunk_by_mut(|&a, &b| digit.ties(a, b)).filter(|run| run.len() > 1) {
             values.refill(next, run);
             sort_entries(run);
             finish(values, next, run);
         }
     }
-    entries.iter_mut().for_each(|entry| *entry = digit.position(*entry));
+    simd::vectorized(
+        #[inline(always)]
+        move || entries.iter_mut().for_each(|entry| *entry = digit.position(*entry)),
+    );
+}
+
+fn has_ties(digit: Digit, entries: &[i64]) -> bool {
+    simd::vectorized(
+        #[inline(always)]
+        move || entries.iter().zip(&entries[1..]).fold(false, |any, (&a, &b)| any | digit.ties(a, b)),
+    )
 }
 
 /// Writes the sorted positions of the lane at `start`, on all threads.

@@ -2,9 +2,7 @@
 
 use std::ops::Range;
 
-use fearless_simd::Level;
-
-use super::kernels;
+use super::kernels::{Kernels, sort_short};
 use super::keys::Key;
 
 /// A part of a lane that holds the right keys, in any order.
@@ -32,36 +30,36 @@ impl<'a, K: Key> Part<'a, K> {
     }
 
     /// Puts the wanted positions in order, on this thread.
-    pub fn settle(mut self, level: Level) {
+    pub fn settle(mut self, kernels: &dyn Kernels<K>) {
         while !self.is_settled() {
-            if self.keys.len() <= kernels::short_limit::<K>(level) {
-                return kernels::sort_short(level, self.keys);
+            if self.keys.len() <= kernels.short_limit() {
+                return sort_short(kernels, self.keys);
             }
-            let pivot = self.pivot(level);
-            let lows = kernels::partition(level, self.keys, pivot);
+            let pivot = self.pivot(kernels);
+            let lows = kernels.partition(self.keys, pivot);
             let [low, high] = self.split(pivot, lows);
-            low.settle(level);
+            low.settle(kernels);
             self = high;
         }
     }
 
     /// A key in `floor..ceiling`, for a part that is not settled.
-    pub fn pivot(&self, level: Level) -> K {
+    pub fn pivot(&self, kernels: &dyn Kernels<K>) -> K {
         let (floor, ceiling): (i64, i64) = (self.floor.into(), self.ceiling.into());
         let pivot = match self.keys.len() {
             _ if self.samplings == 0 => floor.midpoint(ceiling),
-            ..2048 => self.sample_median::<7>(level),
-            2048..32_768 => self.sample_median::<15>(level),
-            _ => self.sample_median::<63>(level),
+            ..2048 => self.sample_median::<7>(kernels),
+            2048..32_768 => self.sample_median::<15>(kernels),
+            _ => self.sample_median::<63>(kernels),
         };
         K::narrow(pivot.min(ceiling - 1))
     }
 
-    fn sample_median<const SAMPLES: usize>(&self, level: Level) -> i64 {
+    fn sample_median<const SAMPLES: usize>(&self, kernels: &dyn Kernels<K>) -> i64 {
         // An odd step keeps clear of periods that are powers of two.
         let step = (self.keys.len() / SAMPLES).saturating_sub(1) | 1;
         let mut sample: [K; SAMPLES] = std::array::from_fn(|index| self.keys[index * step + step / 2]);
-        kernels::sort_short(level, &mut sample);
+        sort_short(kernels, &mut sample);
         sample[SAMPLES / 2].into()
     }
 

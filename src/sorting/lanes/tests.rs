@@ -2,13 +2,12 @@ use std::cmp::Ordering;
 use std::fmt::Debug;
 
 use bytemuck::{cast_slice, pod_read_unaligned};
-use fearless_simd::Level;
 
 use super::keys::Key;
 use super::quicksort::Part;
 use super::tasks::SHORTEST_TASK;
-use super::{Sortable, argsort, middles, sort};
-use crate::simd;
+use super::{Sortable, argsort, kernels, middles, sort};
+use crate::simd::{self, InstructionSet};
 
 /// Bits that look random and depend on `index` alone.
 fn noise(index: usize) -> u64 {
@@ -115,11 +114,11 @@ fn nothing_to_sort_is_no_error() {
     }
 }
 
-fn levels() -> Vec<Level> {
-    let mut levels = vec![Level::baseline(), simd::level()];
+fn instruction_sets() -> Vec<InstructionSet> {
+    let mut sets = vec![InstructionSet::Baseline, *simd::instruction_set()];
     #[cfg(target_arch = "x86_64")]
-    levels.extend(simd::level().as_avx2().map(Level::Avx2));
-    levels
+    sets.extend(pulp::x86::V3::try_new().map(InstructionSet::Avx2));
+    sets
 }
 
 fn check_kernels<K: Key + Sortable>() {
@@ -127,11 +126,11 @@ fn check_kernels<K: Key + Sortable>() {
         let keys = generate::<K>(noise, len);
         let mut expected = keys.clone();
         expected.sort_unstable();
-        for level in levels() {
+        for set in instruction_sets() {
             let (mut sampled, mut halved) = (keys.clone(), keys.clone());
-            Part::new(&mut sampled, 0..len).settle(level);
-            Part::new(&mut halved, 0..len).without_sampling().settle(level);
-            assert!(sampled == expected && halved == expected, "{len} keys on {level:?}");
+            Part::new(&mut sampled, 0..len).settle(kernels::on(&set));
+            Part::new(&mut halved, 0..len).without_sampling().settle(kernels::on(&set));
+            assert!(sampled == expected && halved == expected, "{len} keys on {set:?}");
         }
     }
 }
