@@ -2,6 +2,7 @@
 #![allow(unsafe_code)]
 
 use bytemuck::{cast_slice, cast_slice_mut};
+use fearless_simd::Level;
 use half::slice::HalfFloatSliceExt;
 use half::{bf16, f16};
 
@@ -12,7 +13,9 @@ use crate::types::{Bit, DType, Element, Kind, with_element};
 pub fn run(from: DType, to: DType, io: Io) -> bool {
     match (from, to) {
         _ if !from.casts_to(to) => return false,
-        (DType::HFloat, DType::SFloat) => widen_halves(cast_slice(io.a), cast_slice_mut(io.out)),
+        (DType::HFloat, DType::SFloat) => {
+            widen_halves(simd::level(), cast_slice(io.a), cast_slice_mut(io.out))
+        }
         (DType::SFloat, DType::HFloat) => {
             cast_slice_mut::<_, f16>(io.out).convert_from_f32_slice(cast_slice(io.a))
         }
@@ -26,12 +29,17 @@ pub fn run(from: DType, to: DType, io: Io) -> bool {
     true
 }
 
-fn widen_halves(halves: &[f16], out: &mut [f32]) {
+#[inline(always)]
+#[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
+pub fn widen_halves(level: Level, halves: &[f16], out: &mut [f32]) {
     #[cfg(target_arch = "x86_64")]
-    if let Some(avx2) = simd::level().as_avx2() {
+    if let Some(avx2) = level.as_avx2() {
         let ((halves, rest), (out, rest_out)) = (halves.as_chunks(), out.as_chunks_mut());
         widen_vectors(avx2, halves, out);
-        return rest.convert_to_f32_slice(rest_out);
+        if !rest.is_empty() {
+            rest.convert_to_f32_slice(rest_out);
+        }
+        return;
     }
     halves.convert_to_f32_slice(out);
 }
@@ -39,6 +47,7 @@ fn widen_halves(halves: &[f16], out: &mut [f32]) {
 // The `half` crate has the same instruction, and makes a call for each use of it.
 #[cfg(target_arch = "x86_64")]
 fearless_simd::kernel!(
+    #[inline(always)]
     fn widen_vectors(_avx2: Avx2, halves: &[[f16; 8]], out: &mut [[f32; 8]]) {
         for (out, &halves) in out.iter_mut().zip(halves) {
             *out = bytemuck::cast(std::arch::x86_64::_mm256_cvtph_ps(bytemuck::cast(halves)));

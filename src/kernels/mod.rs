@@ -20,6 +20,7 @@ mod table;
 mod transpose;
 
 pub use accumulators::{Accumulator, Fold, FoldShape, Portion, Sink, Start};
+pub use cast::widen_halves;
 pub use chain::{End, Link, Opcode, WHOLE_BLOCKS, run as run_chain};
 pub use cold::run_into_cold;
 pub use folds::BAND;

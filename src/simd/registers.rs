@@ -3,7 +3,7 @@
 use std::arch::x86_64::{__m256i, __m512i};
 use std::array;
 
-use bytemuck::{Pod, cast, cast_slice, cast_slice_mut, pod_read_unaligned};
+use bytemuck::{Pod, cast, cast_slice, cast_slice_mut};
 use pulp::Simd;
 use pulp::x86::{V3, V4};
 
@@ -44,10 +44,17 @@ pub const fn places_with(bit: usize) -> u64 {
     (u64::MAX / ((1 << bit) + 1)) << bit
 }
 
+#[inline(always)]
+fn read<T: Pod, V: Pod>(values: &[T]) -> V {
+    let mut vector = [V::zeroed()];
+    cast_slice_mut(&mut vector).copy_from_slice(values);
+    vector[0]
+}
+
 /// The vector of `N` words that `word` gives.
 #[inline(always)]
 pub fn from_words<const N: usize, V: Pod>(word: impl Fn(usize) -> usize) -> V {
-    pod_read_unaligned(cast_slice(&array::from_fn::<_, N, _>(|place| word(place) as u32)))
+    read(&array::from_fn::<_, N, _>(|place| word(place) as u32))
 }
 
 /// All ones in the first `count` words, and zeros in the others.
@@ -77,12 +84,12 @@ impl<T: Pod> Registers<T> for V3 {
 
     #[inline(always)]
     fn load(self, values: &[T]) -> __m256i {
-        pod_read_unaligned(cast_slice(values))
+        read(values)
     }
 
     #[inline(always)]
     fn store(self, vector: __m256i, values: &mut [T]) {
-        cast_slice_mut(values).copy_from_slice(&cast::<_, [i32; 8]>(vector));
+        values.copy_from_slice(cast_slice(&[vector]));
     }
 
     #[inline(always)]
@@ -130,12 +137,12 @@ impl<T: Pod> Registers<T> for V4 {
 
     #[inline(always)]
     fn load(self, values: &[T]) -> __m512i {
-        pod_read_unaligned(cast_slice(values))
+        read(values)
     }
 
     #[inline(always)]
     fn store(self, vector: __m512i, values: &mut [T]) {
-        cast_slice_mut(values).copy_from_slice(&cast::<_, [i32; 16]>(vector));
+        values.copy_from_slice(cast_slice(&[vector]));
     }
 
     #[inline(always)]

@@ -74,18 +74,23 @@ pub const FAR_FACTOR_BYTES: usize = 512 << 10;
 /// So many rows repay the copying of a panel that is not near, or of one that is far.
 pub const ROWS_TO_PACK_FOR: usize = 48;
 pub const ROWS_TO_PACK_FAR_FOR: usize = 12;
+/// So many panels repay the copying of a transposed factor, even of one that is near.
+pub const PANELS_TO_PACK_FOR: usize = 6;
 /// The most rows of a transposed factor that are copied at a time.
 pub const PACKED_ROWS: usize = 264;
 /// In rows up to this long, adding up the places of a vector is much of a dot product's work.
 pub const SHORT_DOT_BYTES: usize = 1024;
+/// `gemm` keeps its lead over the dot products of a small output down to rows of this length.
+pub const SHORT_FUSED_DOT_BYTES: usize = 256;
+/// A product no deeper than this is bound by its output, of which so many rows are written side by side.
+pub const SHALLOW_DEPTH: usize = 16;
+pub const SHALLOW_ROWS: usize = 24;
 /// The columns of a shallow product that stay in the first-level cache from row to row.
 pub const SHALLOW_COLUMNS: usize = 256;
 /// Half floats are widened about so many at a time, and used from the first-level cache. A factor of a few such
 /// pieces is widened whole.
 pub const WIDENED_PIECE: usize = 4096;
 pub const MOST_WIDENED_WHOLE: usize = 16 * WIDENED_PIECE;
-/// So many are widened between two requests for more.
-pub const WIDENED_RUN: usize = 512;
 
 // Searching
 

@@ -1,11 +1,13 @@
 //! The element types of a product.
 
-use std::ops::{Add, Mul};
+use std::ops::{Add, Mul, Neg};
 
 use bytemuck::Pod;
 use num_complex::Complex;
+use num_traits::One;
 
 use super::kernels;
+use super::vectors::Lane;
 use super::views::{Matrix, Tile};
 
 /// An element type that matrices can be multiplied in. Integers wrap, so the unsigned types serve for
@@ -21,6 +23,11 @@ pub trait Factor: Pod + Send + Sync {
     /// Stores `a * b` in `out`, or adds it if `adding`, on this thread.
     fn multiply(a: Matrix<Self>, b: Matrix<Self>, out: &mut Tile<Self>, adding: bool);
 }
+
+pub trait Real: Lane + One + Neg<Output = Self> {}
+
+impl Real for f32 {}
+impl Real for f64 {}
 
 macro_rules! factors {
     ($($type:ty),*: $plus:ident, $times:ident, $kernel:path, $terms:expr) => {$(

@@ -1,18 +1,20 @@
-//! Products of half floats, which are widened a piece at a time. The bits are those of a product of row-major
+//! Products of half floats, which are widened a vector or a piece at a time. The bits are those of a product of row-major
 //! copies in single precision.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use bytemuck::{cast_slice, cast_slice_mut};
+use bytemuck::{Pod, cast_slice, cast_slice_mut};
+use fearless_simd::prelude::*;
+use half::{bf16, f16};
 
 use super::kernels::{Loop, RealKernel};
-use super::packing::copy_rows;
+use super::packing::{aligned, copy_rows, words_for};
+use super::vectors::{Stored, dots_of_rows, sweeps};
 use super::views::{Batch, Matrix, Outline, Tile};
 use super::{Blocks, Matrices};
 use crate::error::{Error, Result};
 use crate::kernels;
-use crate::memory::prefetch;
-use crate::tuning::{PACKED_ROWS, WIDENED_PIECE, WIDENED_RUN};
+use crate::tuning::{PACKED_ROWS, WIDENED_PIECE};
 use crate::types::DType;
 
 /// A factor. Half floats have contiguous rows or contiguous columns.
@@ -59,7 +61,7 @@ pub fn multiply(a: &Source, b: &Source, out: &mut [f32]) -> Result<()> {
         let b = b
             .matrix(place.matrix)
             .block([place.step, place.column], [place.shape.depth, place.shape.columns]);
-        if let Err(Refused { bytes }) = multiply_in_pieces(a, b, tile, adding) {
+        if let Err(Refused { bytes }) = multiply_block(a, b, tile, adding) {
             refused_bytes.store(bytes, Ordering::Relaxed);
         }
     })?;
@@ -73,43 +75,89 @@ struct Refused {
     bytes: usize,
 }
 
-fn multiply_in_pieces(a: Part, b: Part, out: &mut Tile<f32>, adding: bool) -> Result<(), Refused> {
+impl Stored<f32> for f16 {
+    #[inline(always)]
+    fn value(self) -> f32 {
+        self.to_f32()
+    }
+
+    #[inline(always)]
+    fn vector<S: Simd>(simd: S, stored: &[Self]) -> S::f32s {
+        let mut vector = S::f32s::splat(simd, 0.0);
+        kernels::widen_halves(simd.level(), stored, vector.as_mut_slice());
+        vector
+    }
+}
+
+impl Stored<f32> for bf16 {
+    /// Unlike `to_f32`, this does not stop to make a NaN quiet. The arithmetic does.
+    #[inline(always)]
+    fn value(self) -> f32 {
+        f32::from_bits(u32::from(self.to_bits()) << u16::BITS)
+    }
+
+    #[inline(always)]
+    fn vector<S: Simd>(simd: S, stored: &[Self]) -> S::f32s {
+        let mut vector = S::f32s::splat(simd, 0.0);
+        vector.as_mut_slice().iter_mut().zip(stored).for_each(|(value, half)| *value = half.value());
+        vector
+    }
+}
+
+/// A factor that is read once, along its rows, is widened in registers.
+fn multiply_block(a: Part, b: Part, out: &mut Tile<f32>, adding: bool) -> Result<(), Refused> {
     let kernel = RealKernel::choose(a.outline(), b.outline(), out);
-    let [rows, depth, columns] = piece_shape(kernel, a, b);
-    let (mut left_room, mut right_room) = (Room::default(), Room::default());
-    for row in (0..a.outline().rows).step_by(rows) {
-        for step in (0..a.outline().columns).step_by(depth) {
-            let left = a.block([row, step], [rows, depth]).widened(&mut left_room)?;
-            for column in (0..b.outline().columns).step_by(columns) {
-                let right = b.block([step, column], [depth, columns]).widened(&mut right_room)?;
-                kernel.run(left, right, &mut out.block([row, column], [rows, columns]), adding || step > 0);
+    let mut room = Room::default();
+    match (kernel.portable, a, b) {
+        (Loop::Dots, Part::Halves { halves, dtype, .. }, _)
+            if halves.has_contiguous_rows() && halves.rows() >= b.outline().columns =>
+        {
+            let columns = b.widened(&mut room)?.transposed();
+            match dtype {
+                DType::HFloat => dots_of_rows(halves.cast::<f16>(), columns, false, out, adding),
+                _ => dots_of_rows(halves.cast::<bf16>(), columns, false, out, adding),
             }
         }
+        (Loop::Sweeps, _, Part::Halves { halves, dtype, .. }) if halves.has_contiguous_rows() => {
+            let rows = a.widened(&mut room)?;
+            match dtype {
+                DType::HFloat => sweeps(rows, halves.cast::<f16>(), out, adding),
+                _ => sweeps(rows, halves.cast::<bf16>(), out, adding),
+            }
+        }
+        _ => multiply_in_pieces(kernel, a, b, out, adding)?,
     }
     Ok(())
 }
 
-/// The rows, depth and columns of a piece. Only sweeps can pause in the middle of their sums.
-fn piece_shape(kernel: RealKernel, a: Part, b: Part) -> [usize; 3] {
-    /// Rows that are read side by side.
-    const FEW: usize = 8;
-    let [rows, depth, columns] = [a.outline().rows, a.outline().columns, b.outline().columns];
-    let lines = |len: usize| (WIDENED_PIECE / len).max(1).next_multiple_of(FEW);
-    match (kernel.portable, b) {
-        _ if !kernel.takes_parts() => [rows, depth, columns],
-        (Loop::Sweeps, Part::Halves { halves, .. }) if halves.has_contiguous_rows() => {
-            [rows, lines(columns.min(WIDENED_RUN)), WIDENED_RUN]
+fn multiply_in_pieces(
+    kernel: RealKernel,
+    a: Part,
+    b: Part,
+    out: &mut Tile<f32>,
+    adding: bool,
+) -> Result<(), Refused> {
+    let (rows, depth, columns) = (a.outline().rows, a.outline().columns, b.outline().columns);
+    // Each piece of one factor passes over all the `others` of the second, which must not be most of its work.
+    let cut = |part: Part, len: usize, others: usize| match part {
+        Part::Halves { .. } if kernel.takes_parts() => {
+            (WIDENED_PIECE / depth).max((4 * others).min(PACKED_ROWS))
         }
-        _ => {
-            // Each piece of one factor passes over all of the other.
-            let cut = |part: Part, len: usize, others: usize| match part {
-                Part::Singles(_) => len,
-                Part::Halves { .. } => lines(depth).max((4 * others).min(PACKED_ROWS)),
-            };
-            let piece_columns = cut(b, columns, rows).next_multiple_of(64);
-            [cut(a, rows, columns), depth, piece_columns]
+        _ => len,
+    };
+    // These are whole numbers of the rows and columns that kernels take at once.
+    let piece_rows = cut(a, rows, columns).next_multiple_of(24);
+    let piece_columns = cut(b, columns, rows).next_multiple_of(64);
+
+    let (mut left_room, mut right_room) = (Room::default(), Room::default());
+    for row in (0..rows).step_by(piece_rows) {
+        let left = a.block([row, 0], [piece_rows, depth]).widened(&mut left_room)?;
+        for column in (0..columns).step_by(piece_columns) {
+            let right = b.block([0, column], [depth, piece_columns]).widened(&mut right_room)?;
+            kernel.run(left, right, &mut out.block([row, column], [piece_rows, piece_columns]), adding);
         }
     }
+    Ok(())
 }
 
 /// A block of a factor.
@@ -126,8 +174,8 @@ enum Part<'a> {
 
 #[derive(Default)]
 struct Room {
-    widened: Vec<f32>,
-    by_columns: Vec<f32>,
+    widened: Vec<u64>,
+    by_rows: Vec<u64>,
 }
 
 impl<'a> Part<'a> {
@@ -157,47 +205,35 @@ impl<'a> Part<'a> {
         let shape @ [rows, columns] = [halves.rows(), halves.columns()];
         // `gemm` goes by which strides are one, so a last block of one column must not look like a vector.
         let pitch = if row_stride == 1 { 1 } else { columns.max(2) };
-        let row_len = pitch.max(columns);
-        let widened = grown(&mut room.widened, rows * row_len)?;
+        let widened = grown(&mut room.widened, rows * pitch.max(columns))?;
         if pitch > columns {
             for (row, out) in widened.chunks_exact_mut(pitch).enumerate() {
                 widen(&[halves.at(row, 0)], dtype, &mut out[..1]);
             }
-        } else if halves.has_contiguous_rows() && (columns > 1 || rows == 1) {
+        } else if halves.has_contiguous_rows() {
             widen_rows(halves, dtype, widened);
         } else {
-            let by_columns = grown(&mut room.by_columns, rows * columns)?;
-            widen_rows(halves.transposed(), dtype, by_columns);
-            copy_rows(Matrix::row_major(by_columns, [columns, rows], rows).transposed(), widened);
+            let by_rows = grown(&mut room.by_rows, rows * columns)?;
+            copy_rows(halves, by_rows);
+            widen(by_rows, dtype, widened);
         }
         Ok(Matrix::row_major(widened, shape, pitch))
     }
 }
 
-fn grown(values: &mut Vec<f32>, len: usize) -> Result<&mut [f32], Refused> {
-    if let Some(more) = len.checked_sub(values.len()) {
-        values.try_reserve_exact(more).map_err(|_| Refused { bytes: len * size_of::<f32>() })?;
-        values.resize(len, 0.0);
-    }
-    Ok(&mut values[..len])
+fn grown<T: Pod>(room: &mut Vec<u64>, len: usize) -> Result<&mut [T], Refused> {
+    let missing = words_for::<T>(len).saturating_sub(room.len());
+    room.try_reserve_exact(missing).map_err(|_| Refused { bytes: len * size_of::<T>() })?;
+    Ok(aligned(room, len))
 }
 
-/// Meanwhile asks for the rows that follow, or for what follows in each row, as the next piece will need.
 fn widen_rows(halves: Matrix<u16>, dtype: DType, out: &mut [f32]) {
     let Outline { rows, columns, row_stride, .. } = halves.outline();
-    let widen_run = |run: &[u16], out: &mut [f32], ahead: usize| {
-        prefetch(run.as_ptr().wrapping_add(ahead).cast(), size_of_val(run));
-        widen(run, dtype, out);
-    };
-    if row_stride == columns as isize || rows == 1 {
-        let all = &halves.data_from_row(0)[..rows * columns];
-        for (run, out) in all.chunks(WIDENED_RUN).zip(out.chunks_mut(WIDENED_RUN)) {
-            widen_run(run, out, WIDENED_PIECE);
-        }
-    } else {
-        for (row, out) in out.chunks_exact_mut(columns).enumerate() {
-            widen_run(halves.row(row), out, columns);
-        }
+    if row_stride == columns as isize {
+        return widen(&halves.data_from_row(0)[..rows * columns], dtype, out);
+    }
+    for (row, out) in out.chunks_exact_mut(columns).enumerate() {
+        widen(halves.row(row), dtype, out);
     }
 }
 

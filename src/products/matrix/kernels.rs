@@ -1,11 +1,12 @@
 //! Which loop suits a block. Each function stores `a * b` in `out`, or adds it if `adding`.
 
+use num_complex::Complex;
 use num_traits::One;
 
-use super::Factor;
+use super::factor::{Factor, Real};
 #[cfg(target_arch = "x86_64")]
 use super::floats;
-use super::strips::{NARROW, narrow, shallow};
+use super::strips::{NARROW, narrow};
 use super::vectors::{Lane, dots, sweeps, wide_strips};
 use super::views::{Matrix, Outline, Tile, gemm};
 use crate::tuning::{FEW_VECTORS, LEAST_GEMM_TERMS};
@@ -30,15 +31,6 @@ pub struct RealKernel {
     #[cfg(target_arch = "x86_64")]
     native: Option<floats::Kernel>,
 }
-
-#[cfg(target_arch = "x86_64")]
-pub use floats::Real;
-
-#[cfg(not(target_arch = "x86_64"))]
-pub trait Real: Lane + One {}
-
-#[cfg(not(target_arch = "x86_64"))]
-impl<T: Lane + One> Real for T {}
 
 impl RealKernel {
     #[inline(always)]
@@ -87,15 +79,22 @@ pub fn reals<T: Real>(a: Matrix<T>, b: Matrix<T>, out: &mut Tile<T>, adding: boo
 }
 
 #[inline]
-pub fn complexes<T: Factor + One>(a: Matrix<T>, b: Matrix<T>, out: &mut Tile<T>, adding: bool) {
-    let Outline { rows: depth, row_stride, .. } = b.outline();
-    if is_narrow::<T>(a.outline(), b.outline()) {
-        narrow(a, b, out, adding);
-    } else if depth <= 2 && row_stride > 1 && b.has_contiguous_rows() {
-        shallow(a, b, out, adding);
-    } else {
-        gemm(a, b, out, adding);
+pub fn complexes<T: Real>(
+    a: Matrix<Complex<T>>,
+    b: Matrix<Complex<T>>,
+    out: &mut Tile<Complex<T>>,
+    adding: bool,
+) where
+    Complex<T>: Factor + One,
+{
+    if is_narrow::<Complex<T>>(a.outline(), b.outline()) {
+        return narrow(a, b, out, adding);
     }
+    #[cfg(target_arch = "x86_64")]
+    if floats::shallow::multiply(a, b, out, adding) {
+        return;
+    }
+    gemm(a, b, out, adding);
 }
 
 #[inline]

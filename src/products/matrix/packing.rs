@@ -31,11 +31,15 @@ pub fn copy_rows<T: Pod + Send + Sync>(matrix: Matrix<T>, out: &mut [T]) {
     }
 }
 
+/// How much room [`aligned`] needs.
+pub fn words_for<T>(len: usize) -> usize {
+    (len * size_of::<T>() + CACHE_LINE).div_ceil(size_of::<u64>())
+}
+
 /// The `len` elements of `room` from the start of a cache line on. It grows if it has to.
 pub fn aligned<T: Pod>(room: &mut Vec<u64>, len: usize) -> &mut [T] {
-    let words = (len * size_of::<T>() + CACHE_LINE).div_ceil(size_of::<u64>());
-    if room.len() < words {
-        *room = vec![0; words];
+    if room.len() < words_for::<T>(len) {
+        room.resize(words_for::<T>(len), 0);
     }
     let skipped = room.as_ptr().addr().wrapping_neg() % CACHE_LINE / size_of::<u64>();
     &mut bytemuck::cast_slice_mut(&mut room[skipped..])[..len]

@@ -1,12 +1,9 @@
 //! Products taken a strip of columns at a time, so that the sums stay in registers. They need no
 //! set-up, which makes them the choice for tiny and narrow matrices.
 
-use num_traits::One;
-
 use super::Factor;
 use super::views::{Matrix, Tile};
-use crate::simd;
-use crate::tuning::{SHALLOW_COLUMNS, STRIP_DEPTH};
+use crate::tuning::STRIP_DEPTH;
 
 /// The most columns that `narrow` takes at a time.
 pub const NARROW: usize = 4;
@@ -68,31 +65,6 @@ fn strip<T: Factor, const WIDTH: usize>(
         }
         deliver(&sums, &mut out.row(row)[column..][..WIDTH], adding);
     }
-}
-
-/// Stores `a * b` in `out`, or adds it if `adding`, for a `b` of one or two contiguous rows.
-pub fn shallow<T: Factor + One>(a: Matrix<T>, b: Matrix<T>, out: &mut Tile<T>, adding: bool) {
-    simd::vectorized(
-        #[inline(always)]
-        move || {
-            for column in (0..b.columns()).step_by(SHALLOW_COLUMNS) {
-                let b = b.block([0, column], [b.rows(), SHALLOW_COLUMNS]);
-                for row in 0..a.rows() {
-                    let sums = &mut out.row(row)[column..];
-                    for step in 0..b.rows() {
-                        // `gemm` scales by one, which a complex infinity or negative zero shows.
-                        let (scale, terms) =
-                            (T::one().times(a.at(row, step)), sums.iter_mut().zip(b.row(step)));
-                        if adding || step > 0 {
-                            terms.for_each(|(sum, term)| *sum = sum.plus(term.times(scale)));
-                        } else {
-                            terms.for_each(|(sum, term)| *sum = term.times(scale));
-                        }
-                    }
-                }
-            }
-        },
-    );
 }
 
 /// Stores or adds as many of `sums` as `out` has room for.

@@ -5,6 +5,7 @@
 use std::marker::PhantomData;
 use std::sync::atomic::{AtomicPtr, Ordering};
 
+use bytemuck::Pod;
 use num_traits::One;
 
 use super::Matrices;
@@ -123,8 +124,17 @@ impl<'a, T: Copy> Matrix<'a, T> {
         unsafe { self.data.get_unchecked(start..start + self.columns) }
     }
 
+    /// So many rows from the `first` on, which must all exist.
+    #[inline(always)]
+    #[cfg(target_arch = "x86_64")]
+    pub fn band(self, first: usize, rows: usize) -> Self {
+        assert!(rows > 0 && rows <= self.rows && first <= self.rows - rows);
+        Self { start: self.position(first, 0), rows, ..self }
+    }
+
     /// The matrix with its rows continued to this length, if they are contiguous and the data goes on so far.
     #[inline(always)]
+    #[cfg(target_arch = "x86_64")]
     pub fn widened(self, columns: usize) -> Option<Self> {
         let highest_row = self.start.max(self.position(self.rows - 1, 0));
         let fits = self.has_contiguous_rows() && (1..=self.data.len() - highest_row).contains(&columns);
@@ -143,6 +153,16 @@ impl<'a, T: Copy> Matrix<'a, T> {
         assert!(rows > 0 && columns > 0);
         let start = self.position(row, column);
         Self { start, rows: rows.min(self.rows - row), columns: columns.min(self.columns - column), ..self }
+    }
+
+    /// The same bits as elements of another type.
+    pub fn cast<U: Pod>(self) -> Matrix<'a, U>
+    where
+        T: Pod,
+    {
+        const { assert!(size_of::<T>() == size_of::<U>()) };
+        let Self { data, start, rows, columns, row_stride, column_stride } = self;
+        Matrix { data: bytemuck::cast_slice(data), start, rows, columns, row_stride, column_stride }
     }
 
     pub fn transposed(self) -> Self {
@@ -169,6 +189,14 @@ impl<'a, T> Tile<'a, T> {
     /// Whether the whole matrix, and so the tile, is a single column.
     pub fn is_contiguous_column(&self) -> bool {
         self.row_stride == 1
+    }
+
+    /// So many rows from the `first` on, which must all exist.
+    #[inline(always)]
+    #[cfg(target_arch = "x86_64")]
+    pub fn band(&mut self, first: usize, rows: usize) -> Tile<'_, T> {
+        assert!(rows > 0 && rows <= self.rows && first <= self.rows - rows);
+        Tile { corner: self.corner.wrapping_add(first * self.row_stride), rows, ..*self }
     }
 
     /// A contiguous column as one row.

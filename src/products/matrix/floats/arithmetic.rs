@@ -1,19 +1,12 @@
 //! Arithmetic on vectors of either real type.
 
 use std::arch::x86_64::{__m256i, __m512i};
-use std::ops::Neg;
 
 use bytemuck::cast;
-use num_traits::One;
 use pulp::x86::{V3, V4};
 
-use crate::products::matrix::vectors::Lane;
+use crate::products::matrix::factor::Real;
 use crate::simd::registers::{Registers, first_words, words};
-
-pub trait Real: Lane + One + Neg<Output = Self> {}
-
-impl Real for f32 {}
-impl Real for f64 {}
 
 pub trait Arithmetic<T: Real>: Registers<T> {
     /// The most vectors across a panel, which leaves registers for six rows of sums.

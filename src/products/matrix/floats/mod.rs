@@ -1,19 +1,23 @@
-//! Real products in the registers of AVX2 and AVX-512. Each loop here stands in for a portable one or for one of
+//! Products of floats in the registers of AVX2 and AVX-512. Each loop here stands in for a portable one or for one of
 //! `gemm`'s, and adds in the same order, so that choosing it shows only on the clock.
 
 mod arithmetic;
 mod panels;
+pub mod shallow;
 mod short_dots;
 
 use fearless_simd::Level;
 use pulp::x86::{V3, V4};
 
-pub use self::arithmetic::Real;
+use self::arithmetic::Arithmetic;
 use self::panels::{Start, Summation};
+use super::factor::Real;
 use super::kernels::Loop;
 use super::views::{Matrix, Outline, Tile};
 use crate::simd::{self, InstructionSet};
-use crate::tuning::{FAR_FACTOR_BYTES, LEAST_PANEL_TERMS, SHORT_DOT_BYTES, STRIP_DEPTH};
+use crate::tuning::{
+    FAR_FACTOR_BYTES, LEAST_PANEL_TERMS, SHORT_DOT_BYTES, SHORT_FUSED_DOT_BYTES, STRIP_DEPTH,
+};
 
 #[derive(Clone, Copy)]
 pub struct Kernel {
@@ -54,11 +58,13 @@ impl Kernel {
         };
         let sweeps = Summation { fused: false, run: STRIP_DEPTH, start: Start::Carried };
         let method = match portable {
-            Loop::Narrow if b.columns == 1 => return None,
+            Loop::Narrow if b.columns == 1 || a.columns * b.columns < 8 => return None,
             Loop::Narrow | Loop::WideStrips => Method::Panels(Summation { start: Start::Afresh, ..sweeps }),
             Loop::Sweeps if is_near(b.row_stride) || a.columns <= 8 => Method::Panels(sweeps),
             Loop::SweepsDown if is_near(a.column_stride) => Method::PanelsDown(sweeps),
-            Loop::Dots if has_short_rows::<T>(a, b) => Method::ShortDots { fused: false },
+            Loop::Dots if a.columns * size_of::<T>() <= SHORT_DOT_BYTES && a.rows.max(b.columns) >= 8 => {
+                Method::ShortDots { fused: false }
+            }
             Loop::Gemm => Self::like_gemm::<T>(widest, a, b, out.is_contiguous_column())?,
             Loop::Sweeps | Loop::SweepsDown | Loop::Dots => return None,
         };
@@ -84,7 +90,9 @@ impl Kernel {
         if goes_backwards {
             None
         } else if a.has_contiguous_rows() && b.has_contiguous_columns() && rows * columns <= 256 {
-            has_short_rows::<T>(a, b).then_some(Method::ShortDots { fused: true })
+            let is_short =
+                depth * size_of::<T>() <= SHORT_FUSED_DOT_BYTES && rows.max(columns) * size_of::<T>() >= 32;
+            is_short.then_some(Method::ShortDots { fused: true })
         } else if is_column {
             (depth > 2 && a.has_contiguous_columns()).then_some(Method::PanelsDown(carried(true)))
         } else if depth <= 2 {
@@ -116,7 +124,7 @@ impl Kernel {
 
 impl Method {
     #[inline(always)]
-    fn run<T: Real, R: arithmetic::Arithmetic<T>>(
+    fn run<T: Real, R: Arithmetic<T>>(
         self,
         registers: R,
         a: Matrix<T>,
@@ -153,10 +161,4 @@ impl Width {
             narrow => narrow,
         }
     }
-}
-
-/// Whether the dot products are short, and enough to be added up together.
-#[inline(always)]
-fn has_short_rows<T>(a: Outline, b: Outline) -> bool {
-    a.columns * size_of::<T>() <= SHORT_DOT_BYTES && a.rows.max(b.columns) >= 8
 }

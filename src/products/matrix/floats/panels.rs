@@ -3,12 +3,14 @@
 
 use std::cell::RefCell;
 
-use super::arithmetic::{Arithmetic, Real};
+use super::arithmetic::Arithmetic;
 use crate::memory::prefetch;
+use crate::products::matrix::factor::Real;
 use crate::products::matrix::packing::{aligned, copy_rows};
 use crate::products::matrix::views::{Matrix, Tile};
 use crate::tuning::{
-    FAR_FACTOR_BYTES, NEAR_FACTOR_BYTES, PACKED_ROWS, ROWS_TO_PACK_FAR_FOR, ROWS_TO_PACK_FOR,
+    FAR_FACTOR_BYTES, NEAR_FACTOR_BYTES, PACKED_ROWS, PANELS_TO_PACK_FOR, ROWS_TO_PACK_FAR_FOR,
+    ROWS_TO_PACK_FOR, SHALLOW_DEPTH, SHALLOW_ROWS,
 };
 
 thread_local! {
@@ -58,14 +60,26 @@ pub fn multiply<T: Real, R: Arithmetic<T>>(
         let run = Run { summation, adding: adding || step > 0 };
         let (a, b) =
             (a.block([0, step], [a.rows(), summation.run]), b.block([step, 0], [summation.run, b.columns()]));
-        let is_reread = b.columns() > R::PANEL_VECTORS * R::LEN;
-        if is_reread && span_of_rows(a.transposed()) > 2 * NEAR_FACTOR_BYTES {
+        let panels = b.columns().div_ceil(R::PANEL_VECTORS * R::LEN);
+        let is_far = span_of_rows(a.transposed()) > 2 * NEAR_FACTOR_BYTES;
+        if !a.has_contiguous_rows() && a.rows() > 2 && panels >= if is_far { 2 } else { PANELS_TO_PACK_FOR } {
             LEFT_ROOM.with_borrow_mut(|room| by_packed_rows(registers, run, a, b, out, room));
+        } else if panels > 1 && is_bound_by_output(a, b) {
+            for first in (0..a.rows()).step_by(SHALLOW_ROWS) {
+                let out = &mut out.block([first, 0], [SHALLOW_ROWS, b.columns()]);
+                by_panels(registers, run, a.block([first, 0], [SHALLOW_ROWS, b.rows()]), b, out);
+            }
         } else {
             by_panels(registers, run, a, b, out);
         }
         step += summation.run;
     }
+}
+
+#[inline(always)]
+fn is_bound_by_output<T: Real>(a: Matrix<T>, b: Matrix<T>) -> bool {
+    let is_large = a.rows() * b.columns() * size_of::<T>() > FAR_FACTOR_BYTES;
+    is_large && b.rows() <= SHALLOW_DEPTH && b.has_contiguous_rows()
 }
 
 /// The bytes from a matrix's first row to past its last.
@@ -163,6 +177,7 @@ fn panel_by_width<T: Real, R: Arithmetic<T>, const FUSED: bool>(
 }
 
 /// The product of `a` and a `b` whose rows are so many `VECTORS`.
+#[derive(Clone, Copy)]
 struct Panel<'a, T, R, const FUSED: bool, const VECTORS: usize> {
     registers: R,
     run: Run,
@@ -186,12 +201,13 @@ impl<T: Real, R: Arithmetic<T>, const FUSED: bool, const VECTORS: usize> Panel<'
             self.registers.run(
                 #[inline(always)]
                 move || {
-                    let (a, b, width) = (*self.a, *self.b, VECTORS * R::LEN);
+                    // Copies stay in registers, where the originals would be read again after each store.
+                    let (panel, a, b, width) = (*self, *self.a, *self.b, VECTORS * R::LEN);
+                    let mut out = out.block([0, 0], [a.rows(), width]);
                     assert!(b.has_contiguous_rows() && b.columns() == width && b.rows() == a.columns());
                     let mut row = first;
                     while row < end {
-                        let a = a.block([row, 0], [ROWS, a.columns()]);
-                        self.multiply_rows::<ROWS>(a, b, &mut out.block([row, 0], [ROWS, width]));
+                        panel.multiply_rows::<ROWS>(a.band(row, ROWS), b, &mut out.band(row, ROWS));
                         row += ROWS;
                     }
                 },
@@ -203,7 +219,6 @@ impl<T: Real, R: Arithmetic<T>, const FUSED: bool, const VECTORS: usize> Panel<'
     #[inline(always)]
     fn multiply_rows<const ROWS: usize>(&self, a: Matrix<T>, b: Matrix<T>, out: &mut Tile<T>) {
         let Self { registers, run: Run { summation: Summation { start, .. }, adding }, .. } = *self;
-        assert!(a.rows() == ROWS);
         let zero = if start == Start::FirstTerm { -T::zeroed() } else { T::zeroed() };
         let mut sums = [[registers.splat(zero); VECTORS]; ROWS];
         if adding && start != Start::Afresh {
@@ -216,19 +231,63 @@ impl<T: Real, R: Arithmetic<T>, const FUSED: bool, const VECTORS: usize> Panel<'
             }
         }
 
-        for step in 0..b.rows() {
-            let terms = self.load_whole(b.row(step));
-            for (row, sums) in sums.iter_mut().enumerate() {
-                let scale = registers.splat(a.at(row, step));
-                for (sum, terms) in sums.iter_mut().zip(terms) {
-                    *sum = registers.add_product::<FUSED>(*sum, terms, scale);
-                }
-            }
+        let mut done = 0;
+        if FUSED && ROWS > 2 && a.has_contiguous_rows() {
+            done = self.add_groups(a, b, &mut sums);
+        }
+        for step in done..b.rows() {
+            self.add_step(
+                #[inline(always)]
+                |row| a.at(row, step),
+                b.row(step),
+                &mut sums,
+            );
         }
 
         let adding = adding && start == Start::Afresh;
         for (row, sums) in sums.iter().enumerate() {
             self.deliver_row(sums, out.row(row), adding);
+        }
+    }
+
+    /// Takes the steps a few at a time, which spares most of the work on addresses, and says how many it took.
+    #[inline(always)]
+    fn add_groups<const ROWS: usize>(
+        &self,
+        a: Matrix<T>,
+        b: Matrix<T>,
+        sums: &mut [[R::Vector; VECTORS]; ROWS],
+    ) -> usize {
+        const GROUP: usize = 4;
+        let groups = b.rows() / GROUP;
+        for group in 0..groups {
+            let b = b.band(group * GROUP, GROUP);
+            let a = a.transposed().band(group * GROUP, GROUP).transposed();
+            for step in 0..GROUP {
+                self.add_step(
+                    #[inline(always)]
+                    |row| a.row(row)[step],
+                    b.row(step),
+                    sums,
+                );
+            }
+        }
+        groups * GROUP
+    }
+
+    #[inline(always)]
+    fn add_step<const ROWS: usize>(
+        &self,
+        scale_of: impl Fn(usize) -> T,
+        terms: &[T],
+        sums: &mut [[R::Vector; VECTORS]; ROWS],
+    ) {
+        let terms = self.load_whole(terms);
+        for (row, sums) in sums.iter_mut().enumerate() {
+            let scale = self.registers.splat(scale_of(row));
+            for (sum, terms) in sums.iter_mut().zip(terms) {
+                *sum = self.registers.add_product::<FUSED>(*sum, terms, scale);
+            }
         }
     }
 

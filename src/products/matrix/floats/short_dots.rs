@@ -1,7 +1,8 @@
 //! Dot products of short rows. A vector's worth of them is taken at once, so that adding up the places of their
 //! sums takes one shuffle for each.
 
-use super::arithmetic::{Arithmetic, Real};
+use super::arithmetic::Arithmetic;
+use crate::products::matrix::factor::Real;
 use crate::products::matrix::views::{Matrix, Tile};
 
 /// The most places in a vector.

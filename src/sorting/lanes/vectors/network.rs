@@ -160,7 +160,7 @@ impl<K: Key, R: KeyRegisters<K>, O: Order<K, R>, const ROWS: usize> Table<K, R, 
         }
     }
 
-    /// Within each two runs, orders the rows that have `BIT` with those that follow so far behind.
+    /// Within each two runs, orders the rows that have `BIT` with those that are as many rows further on.
     #[inline(always)]
     fn order_inner_rows<const RUN: usize, const BIT: usize>(&mut self) {
         if const { BIT < RUN } {
