@@ -2,6 +2,7 @@
 //! gains its terms in order, so their bits do not depend on the shape of a panel.
 
 use std::cell::RefCell;
+use std::hint::black_box;
 
 use super::arithmetic::Arithmetic;
 use crate::memory::prefetch;
@@ -231,48 +232,40 @@ impl<T: Real, R: Arithmetic<T>, const FUSED: bool, const VECTORS: usize> Panel<'
             }
         }
 
-        let mut done = 0;
+        // Neither loop is unrolled: given several steps, the compiler loads them all first and runs out of registers.
         if FUSED && ROWS > 2 && a.has_contiguous_rows() {
-            done = self.add_groups(a, b, &mut sums);
-        }
-        for step in done..b.rows() {
-            self.add_step(
-                #[inline(always)]
-                |row| a.at(row, step),
-                b.row(step),
-                &mut sums,
-            );
+            // Rows that share one index need almost no work on addresses, once their spacing is hidden.
+            let mut rows = [a.row(0); ROWS];
+            for (index, row) in rows.iter_mut().enumerate() {
+                *row = a.row(index);
+            }
+            rows = black_box(rows);
+            for row in &mut rows {
+                *row = &row[..b.rows()];
+            }
+            for step in 0..b.rows() {
+                self.add_step(
+                    #[inline(always)]
+                    |row| rows[row][step],
+                    b.row(step),
+                    &mut sums,
+                );
+            }
+        } else {
+            for step in 0..b.rows() {
+                self.add_step(
+                    #[inline(always)]
+                    |row| a.at(row, step),
+                    b.row(step),
+                    &mut sums,
+                );
+            }
         }
 
         let adding = adding && start == Start::Afresh;
         for (row, sums) in sums.iter().enumerate() {
             self.deliver_row(sums, out.row(row), adding);
         }
-    }
-
-    /// Takes the steps a few at a time, which spares most of the work on addresses, and says how many it took.
-    #[inline(always)]
-    fn add_groups<const ROWS: usize>(
-        &self,
-        a: Matrix<T>,
-        b: Matrix<T>,
-        sums: &mut [[R::Vector; VECTORS]; ROWS],
-    ) -> usize {
-        const GROUP: usize = 4;
-        let groups = b.rows() / GROUP;
-        for group in 0..groups {
-            let b = b.band(group * GROUP, GROUP);
-            let a = a.transposed().band(group * GROUP, GROUP).transposed();
-            for step in 0..GROUP {
-                self.add_step(
-                    #[inline(always)]
-                    |row| a.row(row)[step],
-                    b.row(step),
-                    sums,
-                );
-            }
-        }
-        groups * GROUP
     }
 
     #[inline(always)]

@@ -8,6 +8,7 @@ use pulp::x86::V3;
 use super::arithmetic::Arithmetic;
 use crate::products::matrix::factor::{Factor, Real};
 use crate::products::matrix::views::{Matrix, Tile};
+use crate::simd::registers::Registers;
 use crate::simd::{self, InstructionSet};
 use crate::tuning::SHALLOW_COLUMNS;
 
@@ -28,7 +29,8 @@ where
         InstructionSet::Avx2(registers) => registers,
         InstructionSet::Avx512(registers) => *registers,
     };
-    registers.vectorize(
+    Registers::<T>::run(
+        registers,
         #[inline(always)]
         move || {
             for column in (0..b.columns()).step_by(SHALLOW_COLUMNS) {
