@@ -243,6 +243,7 @@ impl<T: Real, R: Arithmetic<T>, const FUSED: bool, const VECTORS: usize> Panel<'
             for row in &mut rows {
                 *row = &row[..b.rows()];
             }
+            #[expect(clippy::needless_range_loop, reason = "the step goes along each row, not over the rows")]
             for step in 0..b.rows() {
                 self.add_step(
                     #[inline(always)]
