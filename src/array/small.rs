@@ -8,7 +8,7 @@ use crate::error::Result;
 use crate::graph::{self, Expr};
 use crate::layout::is_same_shape;
 use crate::memory::{Buffer, Shared};
-use crate::tuning::{SHORTCUT_COPY_BYTES, SHORTCUT_STORE_ELEMENTS, TILE};
+use crate::tuning::{LONG_TILE, SHORTCUT_COPY_BYTES, SHORTCUT_STORE_ELEMENTS, TILE};
 use crate::types::{Cell, DType, Kind};
 use crate::{kernels, runtime, shortcuts};
 
@@ -139,7 +139,9 @@ impl Array {
         if self.size() == 1 && self.ndim() <= model.ndim() {
             return Ok(Some(Elements::Single(Cell::new(dtype, self.first()?))));
         }
-        if model.size() > TILE {
+        // A plan may walk several axes in another order, and so round a sum of them differently.
+        let most = if model.ndim() == 1 { LONG_TILE } else { TILE };
+        if model.size() > most {
             return Ok(None);
         }
         if !broadcasts_to(self.shape(), model.shape()) {
