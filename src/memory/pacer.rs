@@ -23,6 +23,12 @@ pub fn set_allowance(bytes: usize) {
     ALLOWANCE.store(bytes, Relaxed);
 }
 
+/// The part of the allowance that blocks may take. The rest is for the records around the elements, and for what
+/// the C library is slow to give back.
+pub(super) fn for_blocks(allowance: usize) -> usize {
+    allowance / 3 * 2
+}
+
 /// Counts the bytes of the blocks that have left the pool.
 #[derive(Default)]
 pub struct Pacer {
@@ -57,20 +63,20 @@ impl Pacer {
         self.young_floor.saturating_sub(self.old_floor)
     }
 
-    /// What idle blocks may take. An eighth of the allowance is left for the objects around the elements.
+    /// What idle blocks may take.
     pub(super) fn room(&self, allowance: usize) -> usize {
-        (allowance - allowance / 8).saturating_sub(self.young() + self.old())
+        for_blocks(allowance).saturating_sub(self.young() + self.old())
     }
 
     pub fn is_due(&self, allowance: usize) -> bool {
         let cost = self.costs[0].min(self.costs[1]).as_nanos() as usize;
         let wanted = (cost * BYTES_PER_NANOSECOND).max(self.latest_block * LEAST_BLOCKS_BETWEEN);
-        let most = (allowance / 4 * 3).saturating_sub(self.old());
+        let most = (allowance / 2).saturating_sub(self.old());
         self.young() > wanted.max(LEAST_BYTES_BETWEEN).min(most)
     }
 
     pub fn is_full_due(&self, allowance: usize) -> bool {
-        self.old() > (allowance / 8 * 3).max(LEAST_BYTES_BETWEEN / 2)
+        self.old() > (allowance / 4).max(LEAST_BYTES_BETWEEN / 2)
     }
 
     /// Counts afresh from what is held now.
@@ -117,7 +123,7 @@ mod tests {
 
         pacer.note_collection(Duration::from_millis(1));
         assert_eq!(megabytes_between(&mut pacer, 256 * MEGABYTE), 31);
-        assert_eq!(megabytes_between(&mut pacer, 16 * MEGABYTE), 13);
+        assert_eq!(megabytes_between(&mut pacer, 24 * MEGABYTE), 13);
     }
 
     #[test]
@@ -125,11 +131,11 @@ mod tests {
         let mut pacer = Pacer::default();
         pacer.take(7, MEGABYTE);
         (0..2).for_each(|_| pacer.note_collection(Duration::from_secs(1)));
-        assert!(pacer.is_full_due(16 * MEGABYTE));
-        assert_eq!(megabytes_between(&mut pacer, 16 * MEGABYTE), 6);
+        assert!(pacer.is_full_due(24 * MEGABYTE));
+        assert_eq!(megabytes_between(&mut pacer, 24 * MEGABYTE), 6);
 
         pacer.note_full_collection();
-        assert!(!pacer.is_full_due(16 * MEGABYTE));
-        assert_eq!(megabytes_between(&mut pacer, 16 * MEGABYTE), 13);
+        assert!(!pacer.is_full_due(24 * MEGABYTE));
+        assert_eq!(megabytes_between(&mut pacer, 24 * MEGABYTE), 13);
     }
 }

@@ -7,7 +7,7 @@ use std::sync::{Mutex, MutexGuard, Once};
 
 use super::block::{Block, trim_heap};
 use super::local;
-use super::pacer::{Pacer, allowance};
+use super::pacer::{Pacer, allowance, for_blocks};
 use crate::error::{Error, Result};
 use crate::process_local::{ProcessLocal, after_each_fork};
 use crate::tuning::{
@@ -163,7 +163,7 @@ impl Pool {
 
     fn keep(&mut self, block: Block) {
         self.pacer.give_back(block.capacity());
-        let Some(room) = allowance().checked_sub(block.capacity()) else { return };
+        let Some(room) = for_blocks(allowance()).checked_sub(block.capacity()) else { return };
         self.shrink_to(room);
         let shelf = self.shelves.entry(block.capacity()).or_default();
         if shelf.len() == MOST_ON_A_SHELF {

@@ -137,7 +137,7 @@ pub const POOL_TICK: Duration = Duration::from_secs(1);
 
 // Collections
 
-pub const DEFAULT_ALLOWANCE: usize = 256 << 20;
+pub const DEFAULT_ALLOWANCE: usize = 384 << 20;
 /// The results between two collections of a small heap, which a last-level cache should hold.
 pub const LEAST_BYTES_BETWEEN: usize = 8 << 20;
 /// For each nanosecond that a collection takes, so many bytes of results come before the next. Writing them takes

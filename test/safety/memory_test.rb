@@ -51,10 +51,10 @@ class MemoryTest < SafetyTestCase
     require_linux
     isolated do
       heap = Array.new(500_000) { |number| "object #{number}" }
-      Rumo.memory_allowance = 48 * MEGABYTE
+      Rumo.memory_allowance = 96 * MEGABYTE
       growth = peak_growth { [600, 50_000, 3000, 400_000].each { |size| churn(size, 400 * MEGABYTE) } }
 
-      assert_operator growth, :<, 64 * MEGABYTE, "beside #{heap.size} objects"
+      assert_operator growth, :<, Rumo.memory_allowance, "beside #{heap.size} objects"
     end
   end
 

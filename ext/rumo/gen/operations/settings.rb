@@ -89,7 +89,7 @@ op "keep",
 
 op "memory_allowance",
    sig: "() -> Integer", rust: "settings::memory_allowance",
-   doc: "The most bytes that dead arrays and idle buffers may hold: `RUMO_MEMORY_ALLOWANCE`, or else 256 MB.",
+   doc: "The most bytes that dead arrays and idle buffers may hold: `RUMO_MEMORY_ALLOWANCE`, or else 384 MB.",
    example: "Rumo.memory_allowance.positive? # => true"
 
 op "memory_allowance=",
