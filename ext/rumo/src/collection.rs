@@ -3,6 +3,7 @@
 //! Ruby is not told of the buffers. It would collect after every 32 MB whatever that costs, and run a full
 //! collection after every 128 MB, unless it heard of each free in time.
 
+use std::sync::atomic::{AtomicIsize, Ordering::Relaxed};
 use std::time::Instant;
 
 use magnus::value::Lazy;
@@ -16,6 +17,13 @@ use crate::interpreter::{finish_sweep, report_memory, ruby};
 /// Freeing an object takes about as long as passing over this many that live.
 const LIVE_SLOTS_PER_FREE: usize = 32;
 
+/// The records of an array besides its elements, pending or not, take less than this.
+const RECORD_BYTES: usize = 768;
+
+/// How many more arrays may be made than freed before a collection. The pacer sees neither views, nor pending
+/// results, nor the smallest arrays, and a large heap may have room for millions.
+static ARRAYS_LEFT: AtomicIsize = AtomicIsize::new(0);
+
 /// Its `garbage_collect` does what `GC.start` does, which programs wrap and tests stub.
 static COLLECTOR: Lazy<RModule> = Lazy::new(|ruby| {
     let collector = ruby.module_new();
@@ -23,15 +31,32 @@ static COLLECTOR: Lazy<RModule> = Lazy::new(|ruby| {
     collector
 });
 
+/// Counts an array that is made, as 1, or freed, as -1. An atomic sum would slow every call, and Ractors that
+/// overwrite each other's counts only move a collection a little.
+#[inline(always)]
+pub fn count_array(change: isize) {
+    ARRAYS_LEFT.store(ARRAYS_LEFT.load(Relaxed).wrapping_sub(change), Relaxed);
+}
+
+/// Gives the records a quarter of the allowance.
+pub fn restart_count() {
+    ARRAYS_LEFT.store((allowance() / 4 / RECORD_BYTES).max(1024) as isize, Relaxed);
+}
+
+#[inline(always)]
+fn are_too_many_arrays() -> bool {
+    ARRAYS_LEFT.load(Relaxed) < 0
+}
+
 /// This may run finalizers, so it is called before a method has begun.
 #[inline(always)]
 pub fn run_if_due() -> Result<()> {
-    if may_be_due() { run() } else { Ok(()) }
+    if may_be_due() || are_too_many_arrays() { run() } else { Ok(()) }
 }
 
 #[cold]
 fn run() -> Result<()> {
-    let is_due = || with_pacer(|pacer| pacer.is_due(allowance()));
+    let is_due = || with_pacer(|pacer| pacer.is_due(allowance())) || are_too_many_arrays();
     if !is_due() {
         return Ok(());
     }
@@ -58,6 +83,7 @@ fn leave_to_ruby() {
         pacer.restart();
         young
     });
+    restart_count();
     report_memory(0, taken);
 }
 
@@ -66,9 +92,11 @@ fn collect_young() -> Result<()> {
     let (majors, freed) = (ruby.gc_stat("major_gc_count")?, ruby.gc_stat("total_freed_objects")?);
     // A finalizer may call Rumo, which must not find the same collection due again.
     with_pacer(Pacer::restart);
+    restart_count();
     let started = Instant::now();
     collect(false)?;
     let elapsed = started.elapsed();
+    restart_count();
     // Ruby makes it a full collection when one is due anyway.
     if ruby.gc_stat("major_gc_count")? > majors {
         with_pacer(Pacer::note_full_collection);

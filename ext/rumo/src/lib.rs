@@ -24,6 +24,7 @@ mod tables;
 fn init(ruby: &magnus::Ruby) -> Result<(), magnus::Error> {
     interpreter::prepare(ruby)?;
     placement::read_environment();
+    collection::restart_count();
     classes::define(ruby)?;
     tables::register(ruby)?;
     interpreter::memory_view::register(ruby)?;

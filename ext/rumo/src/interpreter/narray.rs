@@ -27,9 +27,9 @@ use super::Hold;
 use super::boundary::guarded;
 use super::contract::{Header, INPLACE};
 use super::values::{self, class_of, keep_alive, nil};
-use crate::classes;
 use crate::error::{Error, Result};
 use crate::scopes::Membership;
+use crate::{classes, collection};
 
 const SWAPPED: u8 = 1;
 
@@ -103,6 +103,7 @@ unsafe extern "C" fn mark(data: *mut c_void) {
 }
 
 unsafe extern "C" fn free(data: *mut c_void) {
+    collection::count_array(-1);
     // SAFETY: Ruby passes the box that the object was made with, once.
     drop(unsafe { Box::from_raw(data.cast::<Wrapper>()) });
 }

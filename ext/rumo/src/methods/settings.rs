@@ -6,7 +6,7 @@ use rumo_core::{graph, memory};
 use crate::call::Call;
 use crate::error::Result;
 use crate::interpreter::{ruby, values};
-use crate::{arguments, numbers};
+use crate::{arguments, collection, numbers};
 
 pub fn threads(_call: &Call) -> Result<Value> {
     Ok(numbers::from_count(rumo_core::threads::count()))
@@ -45,5 +45,6 @@ pub fn memory_allowance(_call: &Call) -> Result<Value> {
 
 pub fn set_memory_allowance(call: &Call) -> Result<Value> {
     memory::set_allowance(arguments::count(call.arguments[0])?);
+    collection::restart_count();
     Ok(call.arguments[0])
 }

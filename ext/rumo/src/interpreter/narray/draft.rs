@@ -7,9 +7,9 @@ use rumo_core::array::Array;
 use rumo_core::types::DType;
 
 use super::{NArray, NUMBERS, OBJECTS, Wrapper};
-use crate::classes;
 use crate::interpreter::boundary::allocating;
 use crate::scopes::Membership;
+use crate::{classes, collection};
 
 /// The collector does not know of it yet, so the stack or the call's receiver must keep alive what it refers to.
 pub struct Draft {
@@ -51,6 +51,7 @@ impl Draft {
     /// The wrapper, and what makes the object that will own it.
     #[inline(always)]
     fn into_parts(mut self) -> (*mut Wrapper, impl FnOnce() -> VALUE) {
+        collection::count_array(1);
         self.wrapper.update_header();
         if self.wrapper.base.is_nil() {
             self.wrapper.membership = Membership::join(self.wrapper.array.storage());
