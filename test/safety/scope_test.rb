@@ -117,6 +117,8 @@ class ScopeTest < SafetyTestCase
   def test_a_long_scope_does_not_hold_its_garbage
     require_linux
     isolated do
+      Rumo.memory_allowance = 100 * MEGABYTE
+
       assert_operator peak_growth { Rumo.scope { 100.times { Rumo::DFloat.ones(1_000_000) } } }, :<, 200 * MEGABYTE
     end
   end
