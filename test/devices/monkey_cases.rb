@@ -9,8 +9,11 @@ require_relative "../safety/support/monkey"
 class DeviceMonkeyCases < DeviceTestCase
   CALLS = Integer(ENV.fetch("RUMO_MONKEY_CALLS", 500))
 
+  # Nothing limits the memory of a device, which could grant lengths of a few billion and then fill them.
+  EXTREMES = Oddities::EXTREMES.reject { |number| number.abs.between?(2**20, 2**40) }.freeze
+
   def test_random_calls
-    monkey = Monkey.new((SEED * SHARES) + SHARE)
+    monkey = Monkey.new((SEED * SHARES) + SHARE, extremes: EXTREMES)
     ModestNumbers.install
     Dir.mktmpdir do |folder|
       Dir.chdir(folder) { Rumo.with_device(DEVICE) { capture_io { monkey.run(CALLS) } } }

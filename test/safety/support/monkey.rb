@@ -15,9 +15,9 @@ class Monkey
   # Each fault with the first call that showed it, and how many calls returned.
   attr_reader :faults, :returns
 
-  def initialize(seed)
+  def initialize(seed, **oddities)
     @random = Random.new(seed)
-    @values = Oddities.new(@random)
+    @values = Oddities.new(@random, **oddities)
     @targets = RumoGenerator::Table.new.operations.reject(&:private?).map { |operation| target_of(operation) }
     @faults = {}
     @returns = @calls = 0

@@ -48,7 +48,8 @@ class Oddities
 
   attr_reader :throws
 
-  def initialize(random)
+  def initialize(random, extremes: EXTREMES)
+    @extremes = extremes
     @random = random
     @throws = 0
     @arrays = TYPES.to_h { |type| [type, Array.new(8)] }
@@ -101,7 +102,7 @@ class Oddities
 
   def latest = @latest || array
   def integer = chance?(40) ? extreme : @random.rand(-2..4)
-  def extreme = pick(EXTREMES)
+  def extreme = pick(@extremes)
   def number = chance?(2) ? integer : pick(FRACTIONS)
 
   def list
