@@ -43,7 +43,7 @@ impl Elements {
 
 /// Whether broadcasting `shape` with `wanted` gives `wanted`.
 #[inline]
-pub(super) fn broadcasts_to(shape: &[usize], wanted: &[usize]) -> bool {
+fn broadcasts_to(shape: &[usize], wanted: &[usize]) -> bool {
     let fits = |(&len, &wanted): (&usize, &usize)| len == 1 || len == wanted;
     shape.len() <= wanted.len() && shape.iter().rev().zip(wanted.iter().rev()).all(fits)
 }
@@ -126,10 +126,8 @@ impl Array {
     fn computed_elements(&self) -> Option<Elements> {
         let expr = self.pending_expr().filter(runtime::is_short_formula)?;
         graph::keep_reused([&expr]);
-        let (mut register, len) = (Register::default(), expr.bytes_read());
-        let is_computed =
-            !expr.is_reused() && runtime::compute_directly(&expr, register.bytes_mut(len), false);
-        is_computed.then_some(Elements::Computed { register, len })
+        runtime::compute_in_register(&expr)
+            .map(|register| Elements::Computed { register, len: expr.bytes_read() })
     }
 
     fn copied_elements(&self, model: &Self, dtype: DType) -> Result<Option<Elements>> {
@@ -141,10 +139,7 @@ impl Array {
         }
         // A plan may walk several axes in another order, and so round a sum of them differently.
         let most = if model.ndim() == 1 { LONG_TILE } else { TILE };
-        if model.size() > most {
-            return Ok(None);
-        }
-        if !broadcasts_to(self.shape(), model.shape()) {
+        if model.size() > most || !broadcasts_to(self.shape(), model.shape()) {
             return Ok(None);
         }
         let mut own = Buffer::new(model.size() * self.dtype.size())?;

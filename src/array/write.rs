@@ -1,7 +1,6 @@
 //! Writing into an existing array.
 
 use super::gaps::gaps_around;
-use super::small::broadcasts_to;
 use super::{Array, Elements, Operand, Storage, Writing};
 use crate::device::Device;
 use crate::error::{Error, Result};
@@ -55,10 +54,8 @@ impl Array {
         }
         let extra = source.ndim().saturating_sub(self.ndim());
         let (leading, shape) = source.shape().split_at(extra);
-        if leading.iter().any(|&len| len != 1) || !broadcasts_to(shape, self.shape()) {
-            if leading.iter().all(|&len| len == 1) {
-                broadcast_shapes(self.shape(), shape)?;
-            }
+        if leading.iter().any(|&len| len != 1) || broadcast_shapes(self.shape(), shape)?[..] != *self.shape()
+        {
             return Err(Error::Shape(format!(
                 "cannot store shape {:?} into shape {:?}",
                 source.shape(),

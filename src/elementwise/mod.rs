@@ -19,12 +19,7 @@ use crate::runtime;
 use crate::types::{DType, Scalar};
 
 pub fn result_shape(operands: &[&Operand]) -> Result<Shape> {
-    match operands {
-        [left, right] => broadcast_shapes(left.shape(), right.shape()),
-        _ => {
-            operands.iter().try_fold(Shape::new(), |shape, operand| broadcast_shapes(&shape, operand.shape()))
-        }
-    }
+    operands.iter().try_fold(Shape::new(), |shape, operand| broadcast_shapes(&shape, operand.shape()))
 }
 
 /// Applies `op` to operands cast to `dtype`. If `into` is given, which must have the result's type and

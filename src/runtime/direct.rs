@@ -6,7 +6,7 @@ use crate::tuning::SHORTCUT_FORMULA_WORK;
 use crate::types::Cell;
 use crate::{kernels, shortcuts};
 
-/// Whether [`compute_directly`] is likely to take the values, and to be quicker than a plan.
+/// Whether the values are likely to be had without a plan, and sooner.
 #[inline]
 pub fn is_short_formula(expr: &Expr) -> bool {
     let is_little = |cost: usize| (1..=SHORTCUT_FORMULA_WORK).contains(&cost.saturating_mul(expr.size()));
@@ -15,7 +15,7 @@ pub fn is_short_formula(expr: &Expr) -> bool {
 
 /// Fills `out` with the values of a [short formula](is_short_formula), and gives true. It gives false if they are
 /// known by now, or if a part is to be kept. `is_cold` says that `out` is new memory.
-pub fn compute_directly(expr: &Expr, out: &mut [u8], is_cold: bool) -> bool {
+pub(super) fn compute_directly(expr: &Expr, out: &mut [u8], is_cold: bool) -> bool {
     expr.with_state(|state| {
         let State::Derived { how: Derivation::Apply(op), operands } = state else { return false };
         let mut values = [const { Values::None }; 3];
@@ -29,6 +29,15 @@ pub fn compute_directly(expr: &Expr, out: &mut [u8], is_cold: bool) -> bool {
             false => kernels::run(*op, dtype, bytes, out),
         }
     })
+}
+
+/// The values of a [short formula](is_short_formula) for one use. None if they are known, or any are to be kept.
+#[inline]
+pub fn compute_in_register(expr: &Expr) -> Option<Register> {
+    let mut register = Register::default();
+    let is_computed =
+        !expr.is_reused() && compute_directly(expr, register.bytes_mut(expr.bytes_read()), false);
+    is_computed.then_some(register)
 }
 
 /// Those of one operand.
@@ -49,9 +58,7 @@ impl Values {
                 State::Derived { .. } => None,
             });
         }
-        let (mut register, len) = (Register::default(), expr.bytes_read());
-        let is_computed = !expr.is_reused() && compute_directly(expr, register.bytes_mut(len), false);
-        is_computed.then_some(Self::Computed(register, len))
+        compute_in_register(expr).map(|register| Self::Computed(register, expr.bytes_read()))
     }
 
     #[inline]

@@ -7,7 +7,7 @@ mod direct;
 use smallvec::{SmallVec, smallvec};
 
 pub use deferred::{defer_reduction, finish_deferred_reductions};
-pub use direct::{compute_directly, is_short_formula};
+pub use direct::{compute_in_register, is_short_formula};
 
 use crate::backends::Backend;
 use crate::backends::cpu::{self, Cpu};
@@ -66,7 +66,7 @@ pub fn compute(expr: &Expr) -> Result<Input> {
 pub fn compute_only(expr: &Expr) -> Result<View> {
     if is_short_formula(expr) {
         let mut buffer = Buffer::new(expr.bytes_read())?;
-        if compute_directly(expr, buffer.bytes_mut(), true) {
+        if direct::compute_directly(expr, buffer.bytes_mut(), true) {
             return View::contiguous(expr.dtype(), expr.shape(), buffer);
         }
     }
