@@ -18,7 +18,7 @@ Gem::Specification.new do |spec|
   spec.files = Dir.glob(
     %w[
       Cargo.{toml,lock} LICENSE README.md docs/**/*.{md,svg} examples/*.rb
-      drivers/**/*.{h,rs,toml} ext/**/*.{c,erb,h,rb,rs,toml} lib/**/*.rb sig/**/*.rbs src/**/*.{h,rs}
+      {drivers,fft,linalg}/**/*.{h,rs,toml} ext/**/*.{c,erb,h,rb,rs,toml} lib/**/*.rb sig/**/*.rbs src/**/*.{h,rs}
     ],
     base: __dir__
   ).grep_v(%r{/target/})

@@ -82,6 +82,13 @@ pub enum Error {
     #[error("{0}")]
     Device(String),
 
+    /// A matrix that has no such decomposition.
+    #[error("{0}")]
+    Linalg(String),
+
+    #[error("this call was running on another thread when the process forked, and cannot go on in the child")]
+    Forked,
+
     /// Stored data that is corrupt, or of a kind that cannot be read.
     #[error("{0}")]
     Format(String),

@@ -1,5 +1,6 @@
 //! Spreading tasks over threads, in a way that can pause for the host's interrupts.
 
+mod detached;
 mod loan;
 mod pace;
 mod team;
@@ -11,6 +12,7 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
+pub use detached::{detached, detached_with_helpers};
 pub use team::{MAX_THREADS, count, set_count};
 
 use crate::error::Result;

@@ -153,6 +153,10 @@ pub const WORK_PER_THREAD: usize = 48 * 1024;
 /// Taking the host's lock back from a busy thread costs a whole time slice of 100 ms, so a job keeps
 /// the lock until it has proved long.
 pub const TIME_BEFORE_UNLOCKING: Duration = Duration::from_millis(20);
+/// How often a caller that waits for a detached job looks whether the host wants it back.
+pub const TIME_BETWEEN_LOOKS: Duration = Duration::from_millis(10);
+/// A detached job runs code of other crates, which expects the stack of an ordinary thread.
+pub const DETACHED_STACK_BYTES: usize = 4 << 20;
 /// How long a job that found workers busy goes on before it looks for them again.
 pub const TIME_BEFORE_RECRUITING: Duration = Duration::from_millis(20);
 /// The last tasks usually end sooner than a sleeping caller would wake.

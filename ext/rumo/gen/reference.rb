@@ -60,7 +60,7 @@ module RumoGenerator
 
     def notes(operation)
       aliases = "Also named #{operation.aliases.map { |name| code(name) }.join(", ")}." if operation.aliases.any?
-      place = availability(operation) unless (operation.on - %i[rumo nmath]).empty?
+      place = availability(operation) unless operation.on.all? { |word| MODULES.include?(OTHER_OWNERS[word]) }
       [place, aliases].compact.join(" ")
     end
 

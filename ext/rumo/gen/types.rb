@@ -50,10 +50,11 @@ module RumoGenerator
   }.transform_values { |kinds| TYPES.select { |type| kinds.include?(type.kind) } }.freeze
 
   # The owners of methods that are not element types, by their name in `on:`.
-  OTHER_OWNERS = { rumo: "Rumo", narray: "NArray", nmath: "NMath", struct: "Struct" }.freeze
+  OTHER_OWNERS = { rumo: "Rumo", narray: "NArray", nmath: "NMath", struct: "Struct", fft: "FFT",
+                   linalg: "Linalg" }.freeze
 
   # The owners that are modules, and so have singleton methods only.
-  MODULES = %w[Rumo NMath].freeze
+  MODULES = %w[Rumo NMath FFT Linalg].freeze
 
   # Every word that `on:` accepts, with the names of the classes or modules it stands for.
   OWNERS = {

@@ -107,11 +107,12 @@ impl From<Core> for Error {
             Core::Axis { .. } | Core::TooManyDimensions { .. } => Self::fault(Fault::Dimension, message),
             Core::Cast { .. } => Self::fault(Fault::Cast, message),
             Core::AbsOverflow(_) => Self::fault(Fault::Value, message),
+            Core::Linalg(_) => Self::fault(Fault::Linalg, message),
             Core::CrossedBounds => Self::fault(Fault::Operation, message),
             Core::Index { .. } | Core::Subscripts(_) | Core::OutsideStorage => Self::index(message),
             Core::Range { .. } | Core::TooManyElements { .. } => Self::range(message),
             Core::Argument(_) | Core::Format(_) | Core::TooManyBytes { .. } => Self::argument(message),
-            Core::Unallocated | Core::Freed { .. } | Core::ReadOnly | Core::Device(_) => {
+            Core::Unallocated | Core::Freed { .. } | Core::ReadOnly | Core::Device(_) | Core::Forked => {
                 Self::runtime(message)
             }
             // In Numo, the promoted class would lack the method.

@@ -1,4 +1,4 @@
-//! Numo's own exception classes.
+//! The exception classes under `NArray`.
 
 use std::sync::OnceLock;
 
@@ -15,9 +15,11 @@ pub enum Fault {
     Operation,
     Dimension,
     Value,
+    Linalg,
 }
 
-const FAULTS: [Fault; 5] = [Fault::Cast, Fault::Shape, Fault::Operation, Fault::Dimension, Fault::Value];
+const FAULTS: [Fault; 6] =
+    [Fault::Cast, Fault::Shape, Fault::Operation, Fault::Dimension, Fault::Value, Fault::Linalg];
 
 static CLASSES: OnceLock<Vec<Opaque<ExceptionClass>>> = OnceLock::new();
 
