@@ -8,7 +8,7 @@
 //! | Running it | [`backends`], [`runtime`] |
 //! | Arrays and their storage | [`array`] |
 //! | Operations on arrays | [`bytes`], [`elementwise`], [`fill`], [`reductions`], [`indexing`], [`sorting`], [`products`] |
-//! | Built on those | [`joining`], [`triangles`], [`interpolation`], [`histogram`], [`files`] |
+//! | Built on those | [`joining`], [`triangles`], [`interpolation`], [`histogram`], [`linalg`], [`files`] |
 
 pub mod array;
 pub mod backends;
@@ -27,6 +27,7 @@ pub mod interpolation;
 pub mod joining;
 pub mod kernels;
 pub mod layout;
+pub mod linalg;
 pub mod math;
 pub mod memory;
 pub mod plan;

@@ -14,7 +14,7 @@ pub use buffer::{Buffer, Scratch};
 pub use lookahead::Lookahead;
 pub use mapping::is_mapped;
 pub use pacer::{Pacer, allowance, set_allowance};
-pub use pool::{may_be_due, size_class, with_pacer};
+pub use pool::{may_be_due, reclaim, size_class, with_pacer};
 pub use prefetch::prefetch;
 
 pub const CACHE_LINE: usize = 64;

@@ -82,8 +82,7 @@ fn allocate(capacity: usize) -> Option<Block> {
     let count = if is_small { (SMALL_BATCH_BYTES / capacity).min(MOST_IN_A_BATCH) } else { 1 };
     make_room(count * capacity, is_small);
     let after_collecting = || {
-        host::current().collect_garbage();
-        lock(POOL.get()).shrink_to(0);
+        reclaim();
         Block::new(capacity)
     };
     let mut spare = Vec::with_capacity(count - 1);
@@ -94,6 +93,12 @@ fn allocate(capacity: usize) -> Option<Block> {
     pool.note_taken(1 + spare.len(), capacity);
     spare.into_iter().for_each(|block| pool.keep(block));
     Some(block)
+}
+
+/// Gives the system all that can be spared, as the last resort before an allocation fails.
+pub fn reclaim() {
+    host::current().collect_garbage();
+    lock(POOL.get()).shrink_to(0);
 }
 
 /// Releases idle blocks of other sizes, if `bytes` more would pass the allowance.

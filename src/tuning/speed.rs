@@ -65,6 +65,15 @@ pub const PREFETCH_BURST: usize = 2048;
 /// How much of each row of a band is folded between two requests for the next band.
 pub const BAND_PIECE_BYTES: usize = 512;
 
+// Decompositions
+
+/// The least work of one matrix that pays for each thread that shares it.
+pub const WORK_PER_THREAD_IN_A_MATRIX: usize = 4 << 20;
+/// A matrix that takes longer is no task, since it would keep the host from its interrupts.
+pub const MOST_WORK_IN_A_MATRIX_TASK: usize = 64 << 20;
+/// What the least of matrices costs, in allocations and calls.
+pub const LEAST_WORK_IN_A_MATRIX: usize = 512;
+
 // Reductions
 
 /// Short lanes are transposed so many at a time, which keeps them and their results in the first-level cache.

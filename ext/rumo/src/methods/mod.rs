@@ -16,6 +16,7 @@ pub mod interchange;
 pub mod interpolate;
 pub mod iterate;
 pub mod join;
+pub mod linalg;
 pub mod math;
 pub mod norms;
 pub mod product;
