@@ -14,9 +14,8 @@ pub trait Host: Sync {
     /// Handles signals and timeouts. This may run any code, and fails if the work should end.
     fn poll_interrupts(&self) -> Result<()>;
 
-    /// Tells the collector of the bytes freed and taken since the last report, the block at hand included. This is
-    /// for memory that the [`Pacer`](crate::memory::Pacer) does not count.
-    fn report_memory(&self, freed: usize, wanted: usize);
+    /// Tells the collector of bytes that are being taken, and that no [`Pacer`](crate::memory::Pacer) counts.
+    fn report_memory(&self, bytes: usize);
 
     /// Frees what the collector has already found dead, which it would otherwise leave for later.
     fn finish_collecting(&self) {}
@@ -36,7 +35,7 @@ impl Host for Standalone {
         Ok(())
     }
 
-    fn report_memory(&self, _freed: usize, _wanted: usize) {}
+    fn report_memory(&self, _bytes: usize) {}
 
     fn collect_garbage(&self) {}
 }

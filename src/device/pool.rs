@@ -10,34 +10,28 @@ use rumo_drivers::{Description, Memory};
 
 use super::{Device, Gpu};
 use crate::error::Result;
-use crate::memory::size_class;
+use crate::memory::{Pacer, size_class};
 use crate::{host, lock};
 
 const SMALLEST_BLOCK: usize = 512;
 
-/// A kernel fills a gigabyte in less time than a collection takes. So the collector hears of a GPU's memory only
-/// each time that this share of it has been taken.
-const SHARE_BETWEEN_REPORTS: usize = 8;
+/// Dead arrays may hold this share of a GPU's memory, and so may idle blocks.
+const ALLOWED_SHARE: usize = 4;
 
-/// The same for a device whose memory is the host's.
-const HOST_BYTES_BETWEEN_REPORTS: usize = 64 << 20;
-
-/// The idle blocks may add up to so many times the bytes between reports.
-const IDLE_MULTIPLE: usize = 3;
+/// The same in bytes, for a device whose memory is the host's.
+const HOST_ALLOWANCE: usize = 128 << 20;
 
 pub(super) struct Pool {
     total_bytes: usize,
-    bytes_between_reports: usize,
+    allowance: usize,
     state: Mutex<State>,
 }
 
-#[derive(Default)]
 struct State {
     /// By capacity.
     shelves: BTreeMap<usize, Vec<Memory>>,
     usage: Usage,
-    unreported_takes: usize,
-    unreported_frees: usize,
+    pacer: Pacer,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -57,22 +51,10 @@ pub struct Allocation {
 impl Pool {
     pub fn new(description: &Description) -> Self {
         let total_bytes = description.memory_bytes;
-        let bytes_between_reports =
-            if description.is_gpu { total_bytes / SHARE_BETWEEN_REPORTS } else { HOST_BYTES_BETWEEN_REPORTS };
-        Self { total_bytes, bytes_between_reports, state: Mutex::default() }
-    }
-
-    fn report_if_due(&self, wanted: usize) {
-        let mut state = lock(&self.state);
-        state.unreported_takes += wanted;
-        if state.unreported_takes < self.bytes_between_reports {
-            return;
-        }
-        let (freed, taken) =
-            (std::mem::take(&mut state.unreported_frees), std::mem::take(&mut state.unreported_takes));
-        drop(state);
-        host::current().report_memory(freed, taken);
-        host::current().finish_collecting();
+        let allowance = if description.is_gpu { total_bytes / ALLOWED_SHARE } else { HOST_ALLOWANCE };
+        // A kernel fills a gigabyte in less time than a collection takes, so none comes sooner than it must.
+        let state = State { shelves: BTreeMap::new(), usage: Usage::default(), pacer: Pacer::patient() };
+        Self { total_bytes, allowance, state: Mutex::new(state) }
     }
 
     fn take(&self, capacity: usize) -> Option<Memory> {
@@ -90,17 +72,19 @@ impl Gpu {
             return Err(self.failure(rumo_drivers::Error::OutOfMemory));
         }
         let capacity = size_class(bytes.max(SMALLEST_BLOCK));
-        self.pool.report_if_due(capacity);
         let memory = match self.pool.take(capacity) {
             Some(memory) => memory,
             None => self.allocate_new(capacity)?,
         };
-        lock(&self.pool.state).usage.used_bytes += capacity;
+        let mut state = lock(&self.pool.state);
+        state.usage.used_bytes += capacity;
+        state.pacer.take(1, capacity);
+        state.pacer.announce_if_due(self.pool.allowance);
         Ok(Allocation { gpu: self, memory, capacity })
     }
 
     fn allocate_new(&self, capacity: usize) -> Result<Memory> {
-        if self.usage().idle_bytes > IDLE_MULTIPLE * self.pool.bytes_between_reports {
+        if self.usage().idle_bytes > self.pool.allowance {
             self.release_idle_memory()?;
         }
         if let Ok(memory) = self.ask_driver(capacity) {
@@ -125,6 +109,11 @@ impl Gpu {
 
     pub fn usage(&self) -> Usage {
         lock(&self.pool.state).usage
+    }
+
+    /// Lends the pacer of this device's memory, with its allowance. The pool is locked meanwhile.
+    pub fn with_pacer<T>(&self, access: impl FnOnce(&mut Pacer, usize) -> T) -> T {
+        access(&mut lock(&self.pool.state).pacer, self.pool.allowance)
     }
 
     /// Gives the pooled blocks back to the driver.
@@ -170,7 +159,7 @@ impl Drop for Allocation {
         }
         let mut state = lock(&self.gpu.pool.state);
         state.shelves.entry(self.capacity).or_default().push(self.memory);
-        state.unreported_frees += self.capacity;
+        state.pacer.give_back(self.capacity);
         state.usage.used_bytes -= self.capacity;
         state.usage.idle_bytes += self.capacity;
         state.usage.idle_blocks += 1;

@@ -40,7 +40,7 @@ pub struct Mapping {
 impl Mapping {
     pub fn new(file: &File) -> io::Result<Self> {
         let (host, metadata) = (host::current(), file.metadata()?);
-        host.report_memory(0, (metadata.len() as usize).clamp(LEAST_WEIGHT, MOST_WEIGHT));
+        host.report_memory((metadata.len() as usize).clamp(LEAST_WEIGHT, MOST_WEIGHT));
         // SAFETY: others may change the file, which is one more race on a buffer. That they must not truncate
         // it is a condition of every mapping, and is passed on to users in the documentation.
         let map = || unsafe { Mmap::map(file) };

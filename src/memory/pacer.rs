@@ -4,7 +4,7 @@
 //! bytes between two grow with what the last ones took, up to the allowance.
 
 use std::sync::LazyLock;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::time::Duration;
 
 use crate::tuning::{BYTES_PER_NANOSECOND, DEFAULT_ALLOWANCE, LEAST_BLOCKS_BETWEEN, LEAST_BYTES_BETWEEN};
@@ -13,6 +13,8 @@ static ALLOWANCE: LazyLock<AtomicUsize> = LazyLock::new(|| {
     let chosen = std::env::var("RUMO_MEMORY_ALLOWANCE").ok().and_then(|text| text.trim().parse().ok());
     AtomicUsize::new(chosen.unwrap_or(DEFAULT_ALLOWANCE))
 });
+
+pub(super) static MAY_BE_DUE: AtomicBool = AtomicBool::new(false);
 
 /// The most bytes that dead arrays and idle blocks may hold together.
 pub fn allowance() -> usize {
@@ -29,9 +31,11 @@ pub(super) fn for_blocks(allowance: usize) -> usize {
     allowance / 3 * 2
 }
 
-/// Counts the bytes of the blocks that have left the pool.
+/// Counts the bytes of the blocks that have left a pool.
 #[derive(Default)]
 pub struct Pacer {
+    /// Whether it waits for as long as the allowance lets it, however little a collection costs.
+    is_patient: bool,
     held: usize,
     /// The least that has been held since the last collection, and since the last full one.
     young_floor: usize,
@@ -42,13 +46,17 @@ pub struct Pacer {
 }
 
 impl Pacer {
-    pub(super) fn take(&mut self, blocks: usize, capacity: usize) {
+    pub(crate) fn patient() -> Self {
+        Self { is_patient: true, ..Self::default() }
+    }
+
+    pub(crate) fn take(&mut self, blocks: usize, capacity: usize) {
         self.held += blocks * capacity;
         self.latest_block = capacity;
     }
 
     /// A forked child frees blocks that it never took.
-    pub(super) fn give_back(&mut self, bytes: usize) {
+    pub(crate) fn give_back(&mut self, bytes: usize) {
         self.held = self.held.saturating_sub(bytes);
         self.young_floor = self.young_floor.min(self.held);
     }
@@ -72,7 +80,14 @@ impl Pacer {
         let cost = self.costs[0].min(self.costs[1]).as_nanos() as usize;
         let wanted = (cost * BYTES_PER_NANOSECOND).max(self.latest_block * LEAST_BLOCKS_BETWEEN);
         let most = (allowance / 2).saturating_sub(self.old());
-        self.young() > wanted.max(LEAST_BYTES_BETWEEN).min(most)
+        self.young() > if self.is_patient { most } else { wanted.max(LEAST_BYTES_BETWEEN).min(most) }
+    }
+
+    /// Tells the host, through [`may_be_due`](super::may_be_due).
+    pub(crate) fn announce_if_due(&self, allowance: usize) {
+        if self.is_due(allowance) {
+            MAY_BE_DUE.store(true, Relaxed);
+        }
     }
 
     pub fn is_full_due(&self, allowance: usize) -> bool {

@@ -2,12 +2,12 @@
 //! does the system's allocator when a collection frees small blocks by the thousand.
 
 use std::collections::{BTreeMap, VecDeque};
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Mutex, MutexGuard, Once};
 
 use super::block::{Block, trim_heap};
 use super::local;
-use super::pacer::{Pacer, allowance, for_blocks};
+use super::pacer::{MAY_BE_DUE, Pacer, allowance, for_blocks};
 use crate::error::{Error, Result};
 use crate::process_local::{ProcessLocal, after_each_fork};
 use crate::tuning::{
@@ -21,8 +21,6 @@ static POOL: ProcessLocal<Mutex<Pool>> = ProcessLocal::releasing(|inherited| {
         *pool = Pool::default();
     }
 });
-
-static MAY_BE_DUE: AtomicBool = AtomicBool::new(false);
 
 #[derive(Default)]
 struct Pool {
@@ -161,9 +159,7 @@ impl Pool {
 
     fn note_taken(&mut self, blocks: usize, capacity: usize) {
         self.pacer.take(blocks, capacity);
-        if self.pacer.is_due(allowance()) {
-            MAY_BE_DUE.store(true, Relaxed);
-        }
+        self.pacer.announce_if_due(allowance());
     }
 
     fn keep(&mut self, block: Block) {

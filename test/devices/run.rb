@@ -10,6 +10,8 @@ require "etc"
 require "open3"
 require "rumo"
 
+$stdout.sync = true
+
 begin
   device = Rumo.device_info(ENV.fetch("RUMO_TEST_DEVICE", "gpu"))
 rescue RuntimeError => e

@@ -1,4 +1,4 @@
-//! Running Ruby's collector when the engine's [`Pacer`] says so.
+//! Running Ruby's collector when a [`Pacer`] says so: that of the host's memory, or of a device's.
 //!
 //! Ruby is not told of the buffers. It would collect after every 32 MB whatever that costs, and run a full
 //! collection after every 128 MB, unless it heard of each free in time.
@@ -8,6 +8,7 @@ use std::time::Instant;
 
 use magnus::value::Lazy;
 use magnus::{RModule, Value, kwargs, prelude::*};
+use rumo_core::device::Device;
 use rumo_core::memory::{Pacer, allowance, may_be_due, with_pacer};
 use rumo_core::{graph, runtime};
 
@@ -56,7 +57,7 @@ pub fn run_if_due() -> Result<()> {
 
 #[cold]
 fn run() -> Result<()> {
-    let is_due = || with_pacer(|pacer| pacer.is_due(allowance())) || are_too_many_arrays();
+    let is_due = || any_pacer(Pacer::is_due) || are_too_many_arrays();
     if !is_due() {
         return Ok(());
     }
@@ -68,30 +69,41 @@ fn run() -> Result<()> {
         if graph::is_memory_tight() {
             runtime::finish_deferred_reductions()?;
         }
-        if with_pacer(|pacer| pacer.is_full_due(allowance())) {
+        if any_pacer(Pacer::is_full_due) {
             collect(true)?;
-            with_pacer(Pacer::note_full_collection);
+            each_pacer(Pacer::note_full_collection);
         }
     }
     Ok(())
 }
 
+/// Whether it holds for some pacer, given its allowance.
+fn any_pacer(holds: fn(&Pacer, usize) -> bool) -> bool {
+    with_pacer(|pacer| holds(pacer, allowance()))
+        || Device::opened().any(|gpu| gpu.with_pacer(|pacer, allowance| holds(pacer, allowance)))
+}
+
+fn each_pacer(mut tell: impl FnMut(&mut Pacer)) {
+    with_pacer(&mut tell);
+    Device::opened().for_each(|gpu| gpu.with_pacer(|pacer, _| tell(pacer)));
+}
+
 /// Where only Ruby knows whether it may collect, it goes by its own limits.
 fn leave_to_ruby() {
-    let taken = with_pacer(|pacer| {
-        let young = pacer.young();
+    let mut taken = 0;
+    each_pacer(|pacer| {
+        taken += pacer.young();
         pacer.restart();
-        young
     });
     restart_count();
-    report_memory(0, taken);
+    report_memory(taken);
 }
 
 fn collect_young() -> Result<()> {
     let ruby = ruby();
     let (majors, freed) = (ruby.gc_stat("major_gc_count")?, ruby.gc_stat("total_freed_objects")?);
     // A finalizer may call Rumo, which must not find the same collection due again.
-    with_pacer(Pacer::restart);
+    each_pacer(Pacer::restart);
     restart_count();
     let started = Instant::now();
     collect(false)?;
@@ -99,13 +111,13 @@ fn collect_young() -> Result<()> {
     restart_count();
     // Ruby makes it a full collection when one is due anyway.
     if ruby.gc_stat("major_gc_count")? > majors {
-        with_pacer(Pacer::note_full_collection);
+        each_pacer(Pacer::note_full_collection);
         return Ok(());
     }
     // The dead would have had to be freed at any pace.
     let (live, freed) = (ruby.gc_stat("heap_live_slots")?, ruby.gc_stat("total_freed_objects")? - freed);
     let cost = elapsed.mul_f64(live as f64 / (1 + live + LIVE_SLOTS_PER_FREE * freed) as f64);
-    with_pacer(|pacer| pacer.note_collection(cost));
+    each_pacer(|pacer| pacer.note_collection(cost));
     Ok(())
 }
 

@@ -93,9 +93,9 @@ impl Geometry {
         (ENOUGH_GROUPS / self.lane_groups()).min(self.steps / (self.team * STEPS_PER_THREAD))
     }
 
-    /// Into about so many splits, each of whole batches for the whole team.
+    /// Into about so many splits, each of whole batches for the whole team, whichever batch the plan has.
     fn split(self, splits: usize) -> Self {
-        let split_steps = self.steps.div_ceil(splits.max(1)).next_multiple_of(self.team * self.batch);
+        let split_steps = self.steps.div_ceil(splits.max(1)).next_multiple_of(self.team * LARGEST_BATCH);
         Self { splits: self.steps.div_ceil(split_steps), split_steps, ..self }
     }
 

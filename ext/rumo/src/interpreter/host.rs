@@ -50,8 +50,8 @@ impl Host for Interpreter {
             .map_err(|reason| Error::Interrupted(Box::new(Interruption(reason))).into())
     }
 
-    fn report_memory(&self, freed: usize, wanted: usize) {
-        report_memory(freed, wanted);
+    fn report_memory(&self, bytes: usize) {
+        report_memory(bytes);
     }
 
     fn finish_collecting(&self) {
@@ -65,12 +65,9 @@ impl Host for Interpreter {
 }
 
 /// Lets Ruby count the bytes towards its own limits.
-pub fn report_memory(freed: usize, wanted: usize) {
-    // SAFETY: these may collect garbage, but run no Ruby code.
-    unsafe {
-        rb_sys::rb_gc_adjust_memory_usage(-(freed as isize) as _);
-        rb_sys::rb_gc_adjust_memory_usage(wanted as _);
-    }
+pub fn report_memory(bytes: usize) {
+    // SAFETY: this may collect garbage, but runs no Ruby code.
+    unsafe { rb_sys::rb_gc_adjust_memory_usage(bytes as _) };
     // Only an allocation of its own makes Ruby compare the total with its limit.
     let allocate = || {
         // SAFETY: as above, and what this raises is caught around it.
