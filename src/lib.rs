@@ -8,7 +8,7 @@
 //! | Running it | [`backends`], [`runtime`] |
 //! | Arrays and their storage | [`array`] |
 //! | Operations on arrays | [`bytes`], [`elementwise`], [`fill`], [`reductions`], [`indexing`], [`sorting`], [`products`] |
-//! | Built on those | [`joining`], [`triangles`], [`interpolation`], [`histogram`], [`linalg`], [`files`] |
+//! | Built on those | [`joining`], [`triangles`], [`interpolation`], [`histogram`], [`linalg`], [`fourier`], [`files`] |
 
 pub mod array;
 pub mod backends;
@@ -19,6 +19,7 @@ pub mod error;
 pub mod files;
 pub mod fill;
 pub mod formats;
+pub mod fourier;
 pub mod graph;
 pub mod histogram;
 pub mod host;

@@ -344,6 +344,15 @@ impl Array {
         Ok(self.with_layout(self.layout.permuted(order)?))
     }
 
+    /// The last axis of a row-major array moved to `position`, in row-major storage again.
+    pub(crate) fn with_last_axis_at(self, position: usize) -> Result<Self> {
+        let last = self.ndim() - 1;
+        if position == last {
+            return Ok(self);
+        }
+        self.permuted(&(0..position).chain([last]).chain(position..last).collect::<Vec<_>>())?.copy()
+    }
+
     pub fn broadcast_to(&self, shape: &[usize]) -> Result<Self> {
         Ok(self.with_layout(self.layout.broadcast_to(shape)?))
     }

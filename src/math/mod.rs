@@ -25,6 +25,7 @@ mod trig;
 
 use num_complex::Complex;
 
+pub(crate) use float::Float;
 pub use table::Function;
 
 /// Writes a function of each element of the first slice to the second, which has the same length.

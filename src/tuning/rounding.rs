@@ -40,3 +40,10 @@ pub const ENOUGH_PRODUCT_TASKS: usize = 64;
 pub const MOST_PARTIAL_PRODUCTS: usize = 1 << 20;
 /// Terms that a strip adds in sequence before it starts afresh, which limits rounding errors.
 pub const STRIP_DEPTH: usize = 256;
+
+// Fourier transforms
+
+/// A longer complex transform falls out of the second-level cache, and is split into short ones.
+pub const LONGEST_SHORT_TRANSFORM: usize = 32 * 1024;
+/// The twiddle factors of such a split are products from two tables, of which one has this length.
+pub const FINE_TWIDDLES: usize = 64;

@@ -114,6 +114,14 @@ pub const SHALLOW_COLUMNS: usize = 256;
 pub const WIDENED_PIECE: usize = 4096;
 pub const MOST_WIDENED_WHOLE: usize = 16 * WIDENED_PIECE;
 
+// Fourier transforms
+
+/// A task takes so much of lanes that lie in rows.
+pub const LANE_TILE_BYTES: usize = 64 << 10;
+/// Bounds on the cache of plans. A larger plan is made again for each call.
+pub const MOST_TRANSFORM_PLANS: usize = 64;
+pub const MOST_TRANSFORM_PLAN_BYTES: usize = 64 << 20;
+
 // Searching
 
 /// So many searches go down the levels together, and their reads of memory overlap.

@@ -5,6 +5,7 @@ use rumo_core::error::Error as Core;
 use rumo_core::layout::range::Range;
 use rumo_core::layout::{AxisSet, MAX_DIMENSIONS, Shape, resolve_axis};
 
+use crate::call::Call;
 use crate::error::{Error, Result};
 use crate::faults::Fault;
 use crate::interpreter::values::CInteger;
@@ -42,6 +43,30 @@ fn lengths(given: impl ExactSizeIterator<Item = Value>) -> Result<Shape> {
         ));
     }
     given.map(count).collect()
+}
+
+/// One Integer, or an Array with one for each of some axes.
+pub fn integers(given: Value) -> Result<Vec<i64>> {
+    match RArray::from_value(given) {
+        Some(list) if list.len() > MAX_DIMENSIONS => {
+            Err(Core::TooManyDimensions { ndim: list.len(), limit: MAX_DIMENSIONS }.into())
+        }
+        Some(list) => values::entries(list).map(integer).collect(),
+        None => Ok(vec![integer(given)?]),
+    }
+}
+
+/// What the Symbol or String of a keyword stands for, if it was given.
+pub fn choice<T: Copy>(call: &Call, keyword: &str, choices: &[(&str, T)]) -> Result<Option<T>> {
+    let Some(given) = call.keyword(keyword) else { return Ok(None) };
+    let name: String = given.funcall("to_s", ())?;
+    if let Some(&(_, chosen)) = choices.iter().find(|(known, _)| *known == name) {
+        return Ok(Some(chosen));
+    }
+    let mut names: Vec<_> = choices.iter().map(|(known, _)| format!(":{known}")).collect();
+    let last = names.pop().unwrap_or_default();
+    let (others, given) = (names.join(", "), values::inspect(given)?);
+    Err(Error::argument(format!("{keyword}: must be {others} or {last}, not {given}")))
 }
 
 pub fn axis(given: Value, ndim: usize) -> Result<usize> {

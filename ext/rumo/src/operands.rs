@@ -139,6 +139,18 @@ pub fn to_own_narray(given: Value) -> Result<NArray> {
     }
 }
 
+/// Like [`to_own_narray`], but objects become double-precision numbers, which are complex if any of them is.
+pub fn to_numbers(given: Value) -> Result<NArray> {
+    let own = to_own_narray(given)?;
+    refuse_record(own.dtype())?;
+    if own.dtype() != DType::RObject {
+        return Ok(own);
+    }
+    let is_complex = |object: Value| object.is_kind_of(crate::interpreter::ruby().class_complex());
+    let has_complex = values::entries(nested::to_flat_list(&own, own.array().shape())?).any(is_complex);
+    cast(&own, if has_complex { DType::DComplex } else { DType::DFloat })
+}
+
 /// The array as `dtype`: the same object, if it has that type.
 pub fn cast(object: &NArray, dtype: DType) -> Result<NArray> {
     match (object.dtype(), dtype) {

@@ -1,6 +1,7 @@
 //! The method tables that the generator writes, and their registration with Ruby.
 
 use magnus::{Ruby, Value, prelude::*};
+use rumo_core::fourier::{Direction, Family};
 use rumo_core::kernels::Op;
 use rumo_core::math::Function;
 use rumo_core::reductions::Reduction;
@@ -36,6 +37,8 @@ enum Owner {
     NArray,
     NMath,
     Struct,
+    #[expect(clippy::upper_case_acronyms, reason = "the generator spells owners as Ruby does")]
+    FFT,
     Type(DType),
 }
 
@@ -62,6 +65,7 @@ pub fn register(ruby: &Ruby) -> Result<(), magnus::Error> {
             (Owner::NArray, _) => classes::narray().as_value(),
             (Owner::Struct, _) => classes::record().as_value(),
             (Owner::NMath, _) => classes::nmath().as_value(),
+            (Owner::FFT, _) => rumo.define_module("FFT")?.as_value(),
             (Owner::Type(dtype), Scope::Math) => classes::define_math(*dtype)?.as_value(),
             (Owner::Type(dtype), _) => classes::of_type(*dtype).as_value(),
         };

@@ -4,6 +4,7 @@ mod bands;
 mod blocks;
 mod compile;
 mod evaluator;
+mod lanes;
 mod partition;
 mod program;
 mod reduce;
@@ -18,6 +19,7 @@ mod transfer;
 mod walked;
 
 pub use bands::{Bands, runs_in_bands};
+pub use lanes::{LaneKernel, LaneTile, map_lanes};
 pub use partition::single_fold_shape;
 pub use reduce::{reduce_block, sum_block_of_products};
 pub use register::Register;

@@ -417,10 +417,36 @@ unsafe fn scatter<T: Word>(values: &[T], base: *mut u8, steps: &[Step]) {
                     at(outer.offset(index)).cast::<u8>().copy_from(row.as_ptr().cast(), size_of_val(row));
                 }
             }
+            [Step::Stride { len: columns, stride }, rows @ Step::Stride { .. }]
+                if stride == size_of::<T>() as isize =>
+            {
+                scatter_columns(values, base, columns, rows)
+            }
             [outer, ref inner @ ..] => {
                 for (index, part) in values.chunks_exact(values.len() / outer.len()).enumerate() {
                     scatter(part, base.wrapping_offset(outer.offset(index)), inner);
                 }
+            }
+        }
+    }
+}
+
+/// Writes a few rows at a time, so that each cache line on either side is used up while it is at hand.
+///
+/// # Safety
+/// As for [`scatter`], with the steps `columns` adjacent elements and then `rows`.
+unsafe fn scatter_columns<T: Word>(values: &[T], base: *mut u8, columns: usize, rows: Step) {
+    const BAND: usize = 8;
+    let height = rows.len();
+    for first in (0..height).step_by(BAND) {
+        let starts: [*mut T; BAND] = std::array::from_fn(|row| {
+            base.wrapping_offset(rows.offset((first + row).min(height - 1))).cast()
+        });
+        let count = BAND.min(height - first);
+        for column in 0..columns {
+            for (start, &value) in starts.iter().zip(&values[column * height + first..][..count]) {
+                // SAFETY: each start is that of one of the rows, which has so many columns.
+                unsafe { start.add(column).write_unaligned(value) };
             }
         }
     }

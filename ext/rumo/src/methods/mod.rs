@@ -9,6 +9,7 @@ pub mod devices;
 pub mod elementwise;
 pub mod files;
 pub mod fill;
+pub mod fourier;
 pub mod gather;
 pub mod histogram;
 pub mod index;

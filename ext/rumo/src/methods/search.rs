@@ -1,18 +1,19 @@
 //! Binary search in a sorted vector.
 
-use magnus::{RArray, Value, prelude::*};
+use magnus::{RArray, Value};
 use rumo_core::sorting::{self, Side};
 use rumo_core::try_vec;
 use rumo_core::types::{DType, Scalar};
 
 use crate::call::Call;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::interpreter::{NArray, values};
-use crate::{nested, numbers, operands};
+use crate::{arguments, nested, numbers, operands};
 
 pub fn searchsorted(call: &Call) -> Result<Value> {
     let this = call.this()?;
-    let side = call.keyword("side").map_or(Ok(Side::Left), side)?;
+    let side = arguments::choice(call, "side", &[("left", Side::Left), ("right", Side::Right)])?;
+    let side = side.unwrap_or(Side::Left);
     let sought = comparable(call.arguments[0], this.dtype())?;
     if sought.dtype() != DType::RObject {
         return operands::extracted(sorting::search_sorted(&this.array(), &sought.array(), side)?);
@@ -25,14 +26,6 @@ pub fn searchsorted(call: &Call) -> Result<Value> {
         );
     }
     operands::extracted(sorting::search_numbers(&this.array(), &scalars, objects.shape(), side)?)
-}
-
-fn side(given: Value) -> Result<Side> {
-    match given.funcall::<_, _, String>("to_s", ())?.as_str() {
-        "left" => Ok(Side::Left),
-        "right" => Ok(Side::Right),
-        _ => Err(Error::argument(format!("side: must be :left or :right, not {}", values::inspect(given)?))),
-    }
 }
 
 /// As in a comparison, Ruby's numbers take the type of a float array, and keep their own beside integers.
