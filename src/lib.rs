@@ -8,7 +8,7 @@
 //! | Running it | [`backends`], [`runtime`] |
 //! | Arrays and their storage | [`array`] |
 //! | Operations on arrays | [`bytes`], [`elementwise`], [`fill`], [`reductions`], [`indexing`], [`sorting`], [`products`] |
-//! | Built on those | [`joining`], [`triangles`], [`interpolation`], [`histogram`], [`linalg`], [`fourier`], [`files`] |
+//! | Built on those | [`joining`], [`triangles`], [`interpolation`], [`histogram`], [`sampling`], [`linalg`], [`fourier`], [`files`] |
 
 pub mod array;
 pub mod backends;
@@ -37,6 +37,7 @@ pub mod products;
 pub mod random;
 pub mod reductions;
 pub mod runtime;
+pub mod sampling;
 pub mod schedule;
 pub mod shortcuts;
 pub mod simd;

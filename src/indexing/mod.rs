@@ -12,7 +12,7 @@ mod shuffle;
 pub use gather::Picked;
 pub use lists::at_points;
 pub use masks::{masked, nonzero};
-pub use shuffle::shuffled;
+pub use shuffle::{permutation_from, shared_permutation, shuffled};
 
 use crate::array::Array;
 use crate::error::{Error, Result};

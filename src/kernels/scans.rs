@@ -1,18 +1,27 @@
-//! Running sums and products.
+//! Running sums, products and extremes.
 
 use bytemuck::{cast_slice, cast_slice_mut};
 use num_complex::{Complex32, Complex64};
 
 use super::FoldShape;
 use super::folds::Rule;
-use super::rules::{Arithmetic, Inexact, SkippingNan};
+use super::rules::{Arithmetic, Extreme, Inexact, SkippingNan};
 use crate::simd;
 use crate::types::{DType, Element};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Scan {
-    pub product: bool,
+    pub running: Running,
     pub skip_nan: bool,
+}
+
+/// What a scan keeps as it goes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Running {
+    Sum,
+    Product,
+    Min,
+    Max,
 }
 
 /// The kernels of one scan on one type. Its states, one for each lane, are held by the caller as words.
@@ -27,14 +36,43 @@ pub struct Scanner {
 }
 
 impl Scan {
+    pub const SUM: Self = Self { running: Running::Sum, skip_nan: false };
+
     pub fn for_type(self, dtype: DType) -> Option<Scanner> {
-        if self.product { self.scanner::<true>(dtype) } else { self.scanner::<false>(dtype) }
+        match self.running {
+            Running::Sum => self.scanner::<false>(dtype),
+            Running::Product => self.scanner::<true>(dtype),
+            Running::Min => self.extreme::<false>(dtype),
+            Running::Max => self.extreme::<true>(dtype),
+        }
+    }
+
+    /// The type in which elements of `dtype` are scanned. Extremes have kernels for the widest types alone.
+    pub fn working_type(self, dtype: DType) -> DType {
+        match self.running {
+            Running::Sum | Running::Product => dtype.working(),
+            Running::Min | Running::Max => dtype.widest(),
+        }
     }
 
     /// Whether chunks may be scanned on their own. A partial product can overflow where the running
     /// one does not, and a chunk cannot tell a NaN at the very start, which stays, from a later one.
     pub fn is_divisible(self, dtype: DType) -> bool {
-        !dtype.is_inexact() || !(self.product || self.skip_nan)
+        match self.running {
+            Running::Sum => !(dtype.is_inexact() && self.skip_nan),
+            Running::Product => !dtype.is_inexact(),
+            Running::Min | Running::Max => true,
+        }
+    }
+
+    fn extreme<const GREATEST: bool>(self, dtype: DType) -> Option<Scanner> {
+        Some(match dtype {
+            DType::Int64 => Scanner::of::<Extreme<i64, GREATEST, false>>(),
+            DType::UInt64 => Scanner::of::<Extreme<u64, GREATEST, false>>(),
+            DType::DFloat if self.skip_nan => Scanner::of::<Extreme<f64, GREATEST, false>>(),
+            DType::DFloat => Scanner::of::<Extreme<f64, GREATEST, true>>(),
+            _ => return None,
+        })
     }
 
     fn scanner<const PRODUCT: bool>(self, dtype: DType) -> Option<Scanner> {

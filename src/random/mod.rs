@@ -1,12 +1,17 @@
-//! Random numbers that equal Numo's for the same seed.
+//! Random numbers: the process's [`Generator`], which equals Numo's for the same seed, and the streams and
+//! distributions of a `RandomGenerator`.
 
+mod distributions;
 mod sample;
 mod sfmt;
+mod streams;
 #[cfg(test)]
 mod tests;
 
+pub use distributions::{Distribution, Parameters};
 pub use sample::{Continuous, Discrete};
 use sfmt::Sfmt;
+pub use streams::{BLOCK, Draw, Key, Stream};
 
 /// A seeded stream of random numbers. It is not fit for cryptography.
 #[derive(Clone, Debug)]

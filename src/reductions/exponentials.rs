@@ -34,8 +34,14 @@ pub fn logsumexp(array: &Array, options: &Options) -> Result<Array> {
     converted(logarithms, inexact_type(array.dtype()))?.reshaped(&shape)
 }
 
+#[derive(Clone, Copy, Debug)]
+pub enum Shares {
+    Plain,
+    Logarithmic,
+}
+
 /// The exponential of each element as a share of the sum of those in its lane.
-pub fn softmax(array: &Array, options: &Options) -> Result<Array> {
+pub fn softmax(array: &Array, options: &Options, shares: Shares) -> Result<Array> {
     let dtype = inexact_type(array.dtype());
     if array.size() == 0 {
         return Array::zeros(dtype, array.shape());
@@ -50,9 +56,13 @@ pub fn softmax(array: &Array, options: &Options) -> Result<Array> {
         let zero = Expr::constant(values.dtype(), Scalar::Int(0));
         let peaks = fold(&values, Fold::Extreme { greatest: true, nan_wins: false }, lanes)?;
         let shifts = peaks.map(Op::IsFinite)?.select(&peaks, &zero)?;
-        let terms = values.zip(Op::Sub, &shifts)?.map(Op::Math(Function::Exp))?;
+        let exponents = values.zip(Op::Sub, &shifts)?;
+        let terms = exponents.map(Op::Math(Function::Exp))?;
         let summed = if options.nan { terms.zip(Op::NanTo, &zero)? } else { terms.clone() };
         let totals = fold(&summed, Fold::Sum, Lanes::row_major(array.ndim(), options.axes))?;
-        terms.zip(Op::Div, &totals)?.cast(dtype)
+        match shares {
+            Shares::Plain => terms.zip(Op::Div, &totals)?.cast(dtype),
+            Shares::Logarithmic => exponents.zip(Op::Sub, &totals.map(Op::Math(Function::Log))?)?.cast(dtype),
+        }
     })
 }

@@ -12,7 +12,7 @@ mod table;
 
 pub use bincount::bincount;
 pub use direct::reduce_to_number;
-pub use exponentials::{logsumexp, softmax};
+pub use exponentials::{Shares, logsumexp, softmax};
 pub use norms::norm;
 pub use peaks::relative_to_peaks;
 pub use positions::{flat_positions, make_flat};
@@ -186,11 +186,11 @@ pub fn sum_of_products(left: &Operand, right: &Operand, dtype: DType, options: &
     options.shape_of(input.sum(&products, dtype)?, &shape)
 }
 
-/// The running sums or products along the lanes, in the array's own type and shape.
+/// The running sums, products or extremes along the lanes, in the array's own type and shape.
 pub fn scan(array: &Array, scan: Scan, axes: AxisSet) -> Result<Array> {
     refuse_empty(array.shape())?;
     let (values, lanes) =
-        (array.expr()?.cast(array.dtype().working())?, Lanes::row_major(array.ndim(), axes));
+        (array.expr()?.cast(scan.working_type(array.dtype()))?, Lanes::row_major(array.ndim(), axes));
     let scanned = Array::from_view(runtime::run_along(&values, array.shape(), &lanes, Sink::Scan(scan))?);
     converted(scanned, array.dtype())
 }

@@ -9,11 +9,12 @@ pub use top_k::top_k;
 
 use crate::array::Array;
 use crate::error::{Error, Result};
-use crate::layout::{AxisSet, Shape};
+use crate::kernels::Op;
+use crate::layout::{AxisSet, Shape, resolve_index};
 use crate::memory::{Buffer, Scratch};
 use crate::reductions::{self, Options, converted};
-use crate::runtime;
 use crate::types::{DType, Element, Scalar, with_element};
+use crate::{elementwise, runtime, try_vec};
 
 /// An array with the axes of its lanes moved last, so that in row-major order each lane is one run.
 struct Runs {
@@ -52,6 +53,17 @@ impl Runs {
         results.permuted(&inverse)?.copy_as(dtype)
     }
 
+    /// Ranks within a lane, counted from its start, in order and without repeats.
+    fn rising(&self, ranks: &[i64]) -> Result<Vec<usize>> {
+        let mut rising = try_vec(ranks.len())?;
+        for &rank in ranks {
+            rising.push(resolve_index(rank, self.lane)?);
+        }
+        rising.sort_unstable();
+        rising.dedup();
+        Ok(rising)
+    }
+
     fn unordered(&self) -> Error {
         Error::Unsupported { operation: "sorting".into(), dtype: self.array.dtype() }
     }
@@ -81,6 +93,36 @@ pub fn sort_positions(array: &Array, axes: AxisSet, flat: bool) -> Result<Array>
     }
     let dtype = DType::for_positions(if flat { array.size() } else { runs.lane });
     runs.restore(positions.into_buffer(), DType::Int64, dtype)
+}
+
+/// Each lane with the elements of `ranks` where a sort would put them, no greater one before and no less one after.
+/// Negative ranks count from the end.
+pub fn partition(array: &Array, axis: usize, ranks: &[i64]) -> Result<Array> {
+    let runs = Runs::new(array, AxisSet::only(axis))?;
+    let ranks = runs.rising(ranks)?;
+    let parted = with_element!(runs.dtype(), real T => {
+        let mut values = runs.copy::<T>()?;
+        lanes::partition(&mut values, runs.lane, &ranks)?;
+        values.into_buffer()
+    }, _ => return Err(runs.unordered().into()));
+    runs.restore(parted, runs.dtype(), array.dtype())
+}
+
+/// The positions within each lane that would [`partition`] it.
+pub fn partition_positions(array: &Array, axis: usize, ranks: &[i64]) -> Result<Array> {
+    let runs = Runs::new(array, AxisSet::only(axis))?;
+    let (ranks, view) = (runs.rising(ranks)?, runs.array.contiguous_view(runs.dtype())?);
+    let mut positions = Scratch::<i64>::new(array.size())?;
+    with_element!(runs.dtype(),
+        real T => lanes::argpartition::<T>(view.elements().unwrap_or_default(), runs.lane, &ranks, &mut positions)?,
+        _ => return Err(runs.unordered().into()));
+    runs.restore(positions.into_buffer(), DType::Int64, DType::for_positions(runs.lane))
+}
+
+/// Numbers whose order is the opposite, though NaN still sorts last. Doing this again gives the array back.
+pub fn mirrored(array: &Array) -> Result<Array> {
+    let op = if array.dtype().is_integer() { Op::Not } else { Op::Neg };
+    elementwise::apply(op, array.dtype(), &[&array.clone().into()], None)
 }
 
 /// The middle of each lane, in the array's own type.

@@ -38,6 +38,8 @@ pub const LEAST_GEMM_TERMS: usize = 8000;
 pub const ENOUGH_PRODUCT_TASKS: usize = 64;
 /// The most elements to spend on the partial products of such tasks.
 pub const MOST_PARTIAL_PRODUCTS: usize = 1 << 20;
+/// From this many rows and columns on, a matrix times its own transpose is computed as a triangle and mirrored.
+pub const LEAST_SYMMETRIC_SIDE: usize = 128;
 /// Terms that a strip adds in sequence before it starts afresh, which limits rounding errors.
 pub const STRIP_DEPTH: usize = 256;
 

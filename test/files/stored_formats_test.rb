@@ -42,6 +42,14 @@ class StoredFormatsTest < RumoTest
 
   def test_marshal_under_the_name_numo = assert_marshal("rumo/numo", "numo.marshal")
 
+  def test_marshal_of_a_random_generator
+    stored = File.binread(fixture("generator.marshal"))
+    rng = Marshal.load(stored) # rubocop:disable Security/MarshalLoad
+
+    assert_equal [0.42007018306594723, 0.6823527415457369], [rng.uniform, rng.spawn(1).first.uniform]
+    assert_equal stored, Marshal.dump(Rumo::RandomGenerator.new(42).tap(&:normal).tap { _1.spawn(2) })
+  end
+
   private
 
   def fixture(name) = File.join(__dir__, "../fixtures", name)

@@ -26,6 +26,15 @@ class ProductShapesTest < RumoTest
     end
   end
 
+  def test_a_matrix_times_its_own_transpose
+    types = [Rumo::Int32, Rumo::DFloat, Rumo::SComplex]
+    [[128, 128], [131, 700], [601, 129], [333, 333], [130, 5000]].product(types, LAYOUTS) do |shape, type, layout|
+      matrix = Layouts.copy(type.cast(whole_numbers(*shape)), layout)
+
+      assert_equal matrix.dot(matrix.transpose.dup), matrix.dot(matrix.transpose), [type, shape, layout].inspect
+    end
+  end
+
   def test_batches_of_small_products
     FLOATS.product([[4, 4], [8, 8], [16, 32], [9, 21]]) do |type, shape|
       batch = whole_numbers(5, *shape)

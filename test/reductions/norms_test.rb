@@ -14,6 +14,8 @@ class NormsTest < RumoTest
         assert_cells lanes.map { |lane| Math.log(total(lane)) }, array.logsumexp(axis: axes, keepdims: true)
         assert_cells lanes.map { |lane| Math.sqrt(lane.sum(&:abs2)) }, array.norm(*axes, keepdims: true)
         assert_cells Model.map_lanes(cells, SHAPE, axes) { |lane| shares(lane) }, array.softmax(axis: axes)
+        assert_cells Model.map_lanes(cells, SHAPE, axes) { |lane| shares(lane).map { Math.log(_1) } },
+                     array.log_softmax(axis: axes)
       end
     end
   end

@@ -32,6 +32,16 @@ module RoutineTable
   row.call("top_k", **like_elements) { |a| a.top_k(3).first }
   row.call("percentile", **like_elements) { |a| [0, 30, 50, 95, 100].map { a.percentile(_1) } }
   row.call("percentile", **like_elements) { |a| [0, 30, 50, 95, 100].map { a.percentile(_1, axis: 0) } }
+  row.call("quantile", **like_elements) { |a| [a.quantile([0, 0.3, 1], axis: 1), a.quantile(0.6, method: :lower)] }
+  row.call("partition", **like_elements, writes_in_place: true) { |a| a.partition([1, 4])[false, [1, 4]] }
+  row.call("intersect1d", **like_elements) { |a, at| a.intersect1d([at[3], at[8]]) }
+  row.call("setdiff1d", **like_elements) { |a, at| a.setdiff1d([at[3], at[8]]) }
+  row.call("union1d", **like_elements) { |a, at| a.union1d([at[3], at[8]]) }
+  row.call("unique", **like_elements) { |a| a.unique(axis: -1) }
+  row.call("average", shift: :follows) { |a| a.average(axis: -1, weights: [1, 2, 3, 1, 2, 4]) }
+  row.call("trapezoid", degree: 1) { |a| a.trapezoid(dx: 0.125) }
+  row.call("polyfit", cancels_infinities: true) { |a| a.class[0, 1].polyfit(a, 1) }
+  row.call("polyval", cancels_infinities: true) { |a| a.polyval(0.25) }
   row.call("median", **like_elements, needs_fractions: true) { |a| a[false, 0..4].median(axis: -1) }
   row.call("mean", **like_elements.merge(degree: nil)) { |a| a.mean(axis: -1) }
   row.call("linspace", **like_elements) { |a, at| [1, 2, 5].map { a.class.linspace(at[0], at[8], _1) } }
@@ -40,6 +50,12 @@ module RoutineTable
 
   row.call("unique", **like_order) { |a| a.unique(return_index: true, return_counts: true).drop(1) }
   row.call("argsort", **like_order) { |a, _| a.argsort }
+  row.call("argsort", **like_order) { |a| a.argsort(descending: true) }
+  row.call("argpartition", **like_order) { |a| a.argpartition(0)[false, 0] }
+  row.call("lexsort", **like_order) { |a| Rumo::NArray.lexsort([a.reverse, a]) }
+  row.call("digitize", **like_order) { |a, at| [a.digitize([at[3], at[8]]), a.digitize([at[7], at[1]], right: true)] }
+  row.call("histogram2d", **like_order) { |a, at| a.histogram2d(a.reverse, [at[0], at[3], at[8]]).first }
+  row.call("corrcoef", **like_order, cancels_infinities: true) { |a, _| a.corrcoef }
   row.call("searchsorted", **like_order) { |a, at| a.flatten.dup.sort.searchsorted([0, 3, 8].map(&at), side: :right) }
   row.call("isin", **like_order) { |a, at| [a.isin([at[3], at[8]]), a.isin([at[3], 0.5]), a.isin(a[0..1])] }
   row.call("allclose?", **like_order) { |a, at| [a, a.reverse, at[3]].map { a.allclose?(_1, rtol: 0) } }
@@ -51,6 +67,8 @@ module RoutineTable
   row.call("interp", **like_elements) { |a, at| a.class[1, 2, 3].interp([0, 4], [at[0], at[8]]) }
 
   row.call("softmax", shift: :ignores, cancels_infinities: true, writes_in_place: true) { |a| a.softmax(axis: -1) }
+  row.call("log_softmax", shift: :ignores, cancels_infinities: true, writes_in_place: true) { |a| a.log_softmax(-1) }
+  row.call("gradient", shift: :ignores, degree: 1, cancels_infinities: true) { |a, _| a.gradient }
   row.call("diff", shift: :ignores, degree: 1, cancels_infinities: true) { |a, _| a.diff }
   row.call("diff", shift: :ignores, cancels_infinities: true) { |a| a.diff(3) }
   row.call("var", **like_spread) { |a| a.var(axis: -1) }

@@ -73,7 +73,7 @@ fn drain(sink: Sink, values: &[f64], bindings: &Bindings) -> Vec<f64> {
         Sink::Store => values.to_vec(),
         Sink::Reduce(Fold::Sum, _) => fold(|sum, value| sum + value),
         Sink::Reduce(Fold::Extreme { greatest, .. }, _) => fold(if greatest { f64::max } else { f64::min }),
-        Sink::Scan(Scan { product: false, skip_nan: false }) => {
+        Sink::Scan(Scan::SUM) => {
             let mut sums = values.to_vec();
             for pair in lanes.iter().flat_map(|lane| lane.windows(2)) {
                 sums[pair[1]] += sums[pair[0]];

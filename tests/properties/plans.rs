@@ -106,7 +106,7 @@ fn two_back_ends_agree_on_one_output_and_on_two() {
     let requests: [&[Sink]; 5] = [
         &[Sink::Store],
         &[reduce(Fold::Sum)],
-        &[Sink::Scan(Scan { product: false, skip_nan: false })],
+        &[Sink::Scan(Scan::SUM)],
         &[reduce(GREATEST), reduce(LEAST)],
         &[Sink::Store, reduce(Fold::Sum)],
     ];

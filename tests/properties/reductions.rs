@@ -1,7 +1,7 @@
 //! Every reduction and scan, along any axes.
 
 use rumo_core::array::Array;
-use rumo_core::kernels::Scan;
+use rumo_core::kernels::{Running, Scan};
 use rumo_core::layout::AxisSet;
 use rumo_core::reductions::Reduction::{self, *};
 use rumo_core::reductions::{Options, reduce, scan, sum_of_products};
@@ -97,8 +97,8 @@ impl Case {
             totals[pair[1]] = match scan {
                 Scan { skip_nan: true, .. } if before.is_nan() => value,
                 Scan { skip_nan: true, .. } if value.is_nan() => before,
-                Scan { product: true, .. } => before * value,
-                Scan { product: false, .. } => before + value,
+                Scan { running: Running::Product, .. } => before * value,
+                _ => before + value,
             };
         }
         totals.into_iter().map(|total| fitted(self.array.dtype(), total)).collect()
@@ -209,7 +209,8 @@ fn running_sums_and_products() {
     for_each_shape(|random, shape| {
         let (dtype, product) = (any_type(random, &[&INTEGERS, &FLOATS, &COMPLEXES]), random.one_in(2));
         let case = Case::new(random, dtype, shape, if product { factor } else { term });
-        let running = Scan { product, skip_nan: case.options.nan };
+        let running = if product { Running::Product } else { Running::Sum };
+        let running = Scan { running, skip_nan: case.options.nan };
         let label = format!("{running:?} {}", case.label);
         let result =
             on_any_threads(random, &label, || scan(&case.array, running, case.options.axes).unwrap());

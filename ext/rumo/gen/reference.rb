@@ -38,7 +38,8 @@ module RumoGenerator
     # types have is shown on one of them.
     def heading(operation)
       first = operation.places.first
-      return operation.name if first.scope == :instance
+      return operation.name if first.scope == :instance && first.owner != "RandomGenerator"
+      return "#{first.owner}##{operation.name}" if first.scope == :instance
 
       owners = operation.places.map(&:owner)
       "#{OTHER_OWNERS.value?(first.owner) || !owners.include?("DFloat") ? first.owner : "DFloat"}.#{operation.name}"
@@ -60,9 +61,11 @@ module RumoGenerator
 
     def notes(operation)
       aliases = "Also named #{operation.aliases.map { |name| code(name) }.join(", ")}." if operation.aliases.any?
-      place = availability(operation) unless operation.on.all? { |word| MODULES.include?(OTHER_OWNERS[word]) }
+      place = availability(operation) unless operation.on.all? { |word| named_in_heading?(OTHER_OWNERS[word]) }
       [place, aliases].compact.join(" ")
     end
+
+    def named_in_heading?(owner) = MODULES.include?(owner) || owner == "RandomGenerator"
 
     def method_list(rows)
       rows.map { |operation| code(heading(operation)) }.uniq.join(" ").gsub("|", "\\|")

@@ -30,7 +30,7 @@ module RumoGenerator
     def declaration
       return "module #{owner}" if MODULES.include?(owner)
 
-      owner == "NArray" ? "class NArray" : "class #{owner} < NArray"
+      type || owner == "Struct" ? "class #{owner} < NArray" : "class #{owner}"
     end
 
     def rows(scope, of: owner) = @table.by_place.fetch(Place.new(of, scope), [])

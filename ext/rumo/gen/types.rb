@@ -51,7 +51,7 @@ module RumoGenerator
 
   # The owners of methods that are not element types, by their name in `on:`.
   OTHER_OWNERS = { rumo: "Rumo", narray: "NArray", nmath: "NMath", struct: "Struct", fft: "FFT",
-                   linalg: "Linalg" }.freeze
+                   linalg: "Linalg", generator: "RandomGenerator" }.freeze
 
   # The owners that are modules, and so have singleton methods only.
   MODULES = %w[Rumo NMath FFT Linalg].freeze

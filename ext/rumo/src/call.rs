@@ -42,7 +42,8 @@ pub struct Call<'a> {
     pub arguments: &'a [Value],
     /// In the order of the operation's keywords, with nil for those that were not given.
     keywords: Option<&'a [Value; MOST_KEYWORDS]>,
-    keyword_count: usize,
+    /// One bit for each of those that was given, even as nil.
+    given: u16,
     answer: Cell<Option<Draft>>,
 }
 
@@ -57,15 +58,14 @@ impl Call<'_> {
         collection::run_if_due()?;
         let keywords;
         let answer = Cell::new(None);
-        let mut call =
-            Call { number, operation, receiver, arguments, keywords: None, keyword_count: 0, answer };
+        let mut call = Call { number, operation, receiver, arguments, keywords: None, given: 0, answer };
         if !operation.keywords.is_empty()
             && let Some((&last, positional)) = arguments.split_last()
             && let Some(hash) = RHash::from_value(last).filter(|_| values::keywords_given())
         {
             call.arguments = positional;
-            keywords = call.read_keywords(hash)?;
-            (call.keywords, call.keyword_count) = (Some(&keywords), hash.len());
+            (keywords, call.given) = call.read_keywords(hash)?;
+            call.keywords = Some(&keywords);
         }
         if !(operation.required..=operation.most).contains(&call.arguments.len()) {
             return Err(call.wrong_count());
@@ -86,19 +86,19 @@ impl Call<'_> {
         Ok(values::nil())
     }
 
-    fn read_keywords(&self, hash: RHash) -> Result<[Value; MOST_KEYWORDS]> {
+    fn read_keywords(&self, hash: RHash) -> Result<([Value; MOST_KEYWORDS], u16)> {
         let symbols = KEYWORDS.get().map_or(&[][..], |all| &all[self.number]);
         let mut found = [values::nil(); MOST_KEYWORDS];
-        let mut unread = hash.len();
-        for (slot, &symbol) in found.iter_mut().zip(symbols) {
+        let (mut unread, mut given) = (hash.len(), 0);
+        for (position, (slot, &symbol)) in found.iter_mut().zip(symbols).enumerate() {
             if unread > 0
                 && let Some(value) = values::lookup(hash, ruby().get_inner(symbol))
             {
-                (*slot, unread) = (value, unread - 1);
+                (*slot, unread, given) = (value, unread - 1, given | 1 << position);
             }
         }
         if unread == 0 {
-            return Ok(found);
+            return Ok((found, given));
         }
         let is_unknown =
             |key: &Value| !symbols.iter().any(|&symbol| values::is_same(ruby().get_inner(symbol), *key));
@@ -146,17 +146,22 @@ impl Call<'_> {
     /// Whether any keyword but this one was given, which spares a search for each of them.
     #[inline]
     pub fn has_keyword_besides(&self, name: &str) -> bool {
-        self.keyword_count > usize::from(self.keyword(name).is_some())
+        self.given.count_ones() > u32::from(self.keyword(name).is_some())
     }
 
     pub fn has_keywords(&self) -> bool {
         self.keywords.is_some()
     }
 
-    /// The axis of a method that takes one at `position` or as its only keyword: the last unless given,
+    fn is_given(&self, name: &str) -> bool {
+        let position = self.operation.keywords.iter().position(|&known| known == name);
+        position.is_some_and(|position| self.given >> position & 1 == 1)
+    }
+
+    /// The axis of a method that takes one at `position` or as a keyword: the last unless given,
     /// and none for nil.
     pub fn lane_axis(&self, position: usize) -> Result<Option<i64>> {
-        let given = match (self.arguments.len() > position, self.has_keywords()) {
+        let given = match (self.arguments.len() > position, self.is_given("axis")) {
             (true, _) => self.optional(position),
             (false, true) => self.keyword("axis"),
             (false, false) => return Ok(Some(-1)),

@@ -16,6 +16,7 @@ struct Classes {
     narray: Opaque<RClass>,
     record: Opaque<RClass>,
     nmath: Opaque<RModule>,
+    generator: Opaque<RClass>,
     /// In the order of [`DType::ALL`].
     types: Vec<Opaque<RClass>>,
 }
@@ -47,7 +48,8 @@ pub fn define(ruby: &Ruby) -> Result<(), magnus::Error> {
         let nmath = pinned(rumo.define_module("NMath")?);
         let record = rumo.define_class("Struct", narray)?;
         define_allocator(record);
-        move || Classes { narray: pinned(narray), record: pinned(record), nmath, types }
+        let generator = pinned(rumo.define_class("RandomGenerator", ruby.class_object())?);
+        move || Classes { narray: pinned(narray), record: pinned(record), nmath, generator, types }
     });
     DType::ALL.into_iter().try_for_each(|dtype| {
         define_allocator(of_type(dtype));
@@ -127,6 +129,10 @@ pub fn of_type(dtype: DType) -> RClass {
 /// The base of the classes that `Struct.new` makes.
 pub fn record() -> RClass {
     ruby().get_inner(classes().record)
+}
+
+pub fn generator() -> RClass {
+    ruby().get_inner(classes().generator)
 }
 
 pub fn narray() -> RClass {

@@ -2,9 +2,10 @@
 
 use magnus::{Ruby, Value, prelude::*};
 use rumo_core::fourier::{Direction, Family};
-use rumo_core::kernels::Op;
+use rumo_core::kernels::{Op, Running};
 use rumo_core::math::Function;
-use rumo_core::reductions::Reduction;
+use rumo_core::random::Distribution;
+use rumo_core::reductions::{Reduction, Shares};
 use rumo_core::triangles::Side;
 use rumo_core::types::DType;
 
@@ -34,6 +35,7 @@ pub struct Table {
 
 enum Owner {
     Rumo,
+    RandomGenerator,
     NArray,
     NMath,
     Struct,
@@ -62,6 +64,7 @@ pub fn register(ruby: &Ruby) -> Result<(), magnus::Error> {
     for table in TABLES {
         let owner = match (&table.owner, &table.scope) {
             (Owner::Rumo, _) => rumo.as_value(),
+            (Owner::RandomGenerator, _) => classes::generator().as_value(),
             (Owner::NArray, _) => classes::narray().as_value(),
             (Owner::Struct, _) => classes::record().as_value(),
             (Owner::NMath, _) => classes::nmath().as_value(),

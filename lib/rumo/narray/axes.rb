@@ -15,6 +15,39 @@ module Rumo
         raise DimensionError, "axis #{axis} is out of range for shape #{array.shape}"
       end
 
+      # The axes that `axis:` names for a reduction, in the order given: one, a list or a range, or else all.
+      def resolve_all(array, given)
+        all = (0...array.ndim).to_a
+        return all unless given
+
+        named = (given.is_a?(Array) ? given : [given]).flat_map do |axis|
+          axis.is_a?(Range) ? Int32.cast(all)[axis].to_a : resolve(array, axis)
+        end
+        named.empty? ? all : named.uniq
+      end
+
+      def reduced_shape(array, axes, keepdims)
+        lengths = array.shape
+        axes.each { |axis| lengths[axis] = keepdims ? 1 : nil }
+        lengths.compact
+      end
+
+      # The elements with `axes` joined into one, which is the last, for reading.
+      def lanes(array, axes)
+        return flat(array).view if axes.size == array.ndim
+
+        moved = array.moveaxis(axes, (-axes.size..-1).to_a)
+        axes.one? ? moved : moved.reshape(*reduced_shape(array, axes, false), array.shape.values_at(*axes).inject(:*))
+      end
+
+      # A list of operands, which may also be given as the slices of an array along its first axis.
+      def rows(given)
+        return given if given.is_a?(Array)
+        raise TypeError, "expected a list of arrays, not #{given.class}" unless given.is_a?(NArray) && given.ndim > 0
+
+        Array.new(given.shape.first) { |row| given[row, false] }
+      end
+
       # The subscripts that apply `subscript` to one axis and take the others whole.
       def subscripts(array, axis, subscript)
         all = Array.new(array.ndim, true)

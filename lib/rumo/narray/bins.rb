@@ -19,20 +19,27 @@ module Rumo
         @exact_edges ? exact_totals(weights) : @values.__send__(:bin_totals, float_bounds, weights)
       end
 
-      def density(totals)
+      # For each value, 0 if it lies below all bins, 1 for the first bin, and so on up to one past the last.
+      def slots
+        return integer_bounds.searchsorted(@values, side: :right) if @exact_edges
+
+        float_bounds.searchsorted(@values, side: :right)
+      end
+
+      def density(totals) = DFloat.cast(totals) / widths / totals.sum
+
+      def widths
         widths = @exact_edges ? DFloat.cast(@exact_edges.each_cons(2).map { |low, high| high - low }) : edges.diff
         if @is_even && !widths.min.positive?
           raise ArgumentError, "floats are too far apart near #{edges[0]} for #{widths.size} bins to have a density"
         end
 
-        DFloat.cast(totals) / widths / totals.sum
+        widths
       end
 
       private
 
       def exact_totals(weights)
-        # The first slot takes what lies below all bins, and the last what lies above them.
-        slots = integer_bounds.searchsorted(@values, side: :right)
         totals = slots.bincount(weights, minlength: edges.size + 1)[1...edges.size]
         weights ? totals.dup : Int64.cast(totals).dup
       end

@@ -1,5 +1,7 @@
 # frozen_string_literal: true
 
+require_relative "pairwise_moments"
+
 module Rumo
   class NArray
     # The covariance of variables that are rows of observations, with optional weights for the columns.
@@ -9,20 +11,55 @@ module Rumo
         @count = blocks.first.shape.last
         @frequencies = frequencies && whole(checked(frequencies, "fweights"))
         @reliabilities = reliabilities && checked(reliabilities, "aweights")
-        @result_type = result_type([*blocks, @frequencies, @reliabilities].compact)
+        @result_type = Precision.inexact_type([*blocks, @frequencies, @reliabilities].compact)
         @type = Precision.working(@result_type)
         @weights = [@frequencies, @reliabilities].compact.map { |weights| DFloat.cast(weights).view }.inject(:*)
         @samples = joined(blocks.map { |block| @type.cast(shifted_to_fit(block)) })
       end
 
-      def call(ddof)
-        # Far from zero, the rounding of a mean is as large as the deviations. Centring again takes it out.
-        deviations = centred(centred(@samples))
+      def call(ddof, nan:)
+        return of_pairs(@samples) { |pairs| pairs.covariances(ddof, @reliabilities) } if nan && @samples.isnan.any?
+
+        deviations = deviations_of(@samples)
         weighted = @weights ? deviations * @type.cast(@weights) : deviations
-        Precision.rounded(weighted.dot(conjugate(deviations).transpose) / degrees_of_freedom(ddof), @result_type)
+        products = weighted.dot(Precision.conjugate(deviations).transpose)
+        Precision.rounded(products / degrees_of_freedom(ddof), @result_type)
+      end
+
+      # Pearson's correlation coefficients.
+      def normalised(nan:)
+        rows = near_one(@samples)
+        return of_pairs(rows) { |pairs| bounded(pairs.correlations) } if nan && rows.isnan.any?
+
+        deviations = deviations_of(rows.ndim == 1 ? rows.expand_dims(0) : rows)
+        units = deviations / NMath.sqrt((deviations.abs**2).sum(axis: -1, keepdims: true))
+        finished(bounded(units.dot(Precision.conjugate(units).transpose)))
       end
 
       private
+
+      # Far from zero, the rounding of a mean is as large as the deviations. Centring again takes it out.
+      def deviations_of(rows) = centred(centred(rows))
+
+      def of_pairs(rows)
+        rows = rows.expand_dims(0) if rows.ndim == 1
+        2.times { rows -= rows.mean(axis: -1, keepdims: true, nan: true) }
+        finished(yield(PairwiseMoments.new(rows, @weights)))
+      end
+
+      def finished(matrix) = Precision.rounded(@samples.ndim == 1 ? matrix[0] : matrix, @result_type)
+
+      # Each row times a power of two, which changes no digit, so that no sum or square leaves the range of the type.
+      def near_one(rows)
+        peaks = rows.abs.max(axis: -1, keepdims: true)
+        return rows if peaks.is_a?(RObject)
+
+        least = peaks.class::MIN
+        rows * (2.0**-NMath.log2(peaks.clip(least, 1 / least)).floor)
+      end
+
+      # Rounding may carry a coefficient just past 1.
+      def bounded(coefficients) = coefficients.respond_to?(:signbit) ? coefficients.clip(-1, 1) : coefficients
 
       def checked(source, name)
         weights = NArray.cast(source)
@@ -38,12 +75,6 @@ module Rumo
         frequencies
       end
 
-      # Integers would overflow and truncate, so they are worked in DFloat.
-      def result_type(arrays)
-        type = NArray.array_type(arrays)
-        type.method_defined?(:isnan) ? type : DFloat
-      end
-
       # 64-bit integers less the least of their row, which have the same covariance and keep their low bits.
       def shifted_to_fit(block)
         Precision.long?(block.class) ? Precision.difference(block, block.min(axis: -1, keepdims: true)) : block
@@ -57,8 +88,6 @@ module Rumo
 
         rows - rows.mulsum(@type.cast(@weights / @weights.sum), axis: -1, keepdims: true)
       end
-
-      def conjugate(values) = values.respond_to?(:signbit) ? values : values.conj
 
       def degrees_of_freedom(ddof)
         return (@count - ddof).to_f unless @weights

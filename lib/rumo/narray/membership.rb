@@ -12,6 +12,14 @@ module Rumo
         among(elements, Axes.flat(given.is_a?(NArray) ? given : from_ruby(given, elements.class)).view)
       end
 
+      # Real numbers as an array that can be sorted, and compared with elements of `type`.
+      def comparable(given, type)
+        raise TypeError, "nil is not an operand" if given.nil?
+
+        array = given.is_a?(NArray) ? given : rounded_like(type, Precision.cast(given))
+        array.empty? ? type.zeros(*array.shape) : array
+      end
+
       def from_ruby(given, type)
         objects = -> { RObject.cast(given.is_a?(Enumerable) ? given.to_a : [given]) }
         candidates = NArray.cast(given) unless type <= RObject

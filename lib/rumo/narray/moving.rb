@@ -21,7 +21,7 @@ module Rumo
       moves.inject(self) { |rolled, (steps, along)| roll_along(rolled, steps, along) }
     end
 
-    def shuffle!(axis: 0) = store(view.shuffle(axis:))
+    def shuffle!(axis: 0, random: nil) = store(view.shuffle(axis:, random:))
 
     private
 

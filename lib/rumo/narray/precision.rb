@@ -14,6 +14,10 @@ module Rumo
 
       def long?(type) = type <= Int64 || type <= UInt64
 
+      def inexact?(type) = type.const_defined?(:EPSILON)
+
+      def integer?(type) = type.const_defined?(:MAX) && !inexact?(type)
+
       # The type in which the steps towards a result of `type` are taken.
       def working(type) = half?(type) ? DFloat : type
 
@@ -27,6 +31,22 @@ module Rumo
 
         is_unsigned = Axes.flat(array).to_a.all? { |number| number.is_a?(Integer) && number.between?(0, UInt64::MAX) }
         is_unsigned ? UInt64.cast(array) : array
+      end
+
+      # The type of a result that is no whole number. Integers would overflow and truncate, so they give `DFloat`.
+      def inexact_type(arrays)
+        type = NArray.array_type(arrays.map { |array| array.expand_dims(0) })
+        inexact?(type) || type <= RObject ? type : DFloat
+      end
+
+      def conjugate(values) = values.respond_to?(:signbit) ? values : values.conj
+
+      # The differences of neighbours along the last axis, in double precision.
+      def steps(points)
+        return DFloat.zeros(*points.shape[0...-1], 0) if points.empty?
+
+        later, earlier = [1.., 0...-1].map { |range| points[false, range] }
+        long?(points.class) ? difference(later, earlier) : DFloat.cast(later) - DFloat.cast(earlier)
       end
 
       # Two `DFloat` arrays that add up to the real `array` exactly: its rounding, and what that dropped.

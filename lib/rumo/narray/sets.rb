@@ -1,6 +1,7 @@
 # frozen_string_literal: true
 
 require_relative "membership"
+require_relative "slice_codes"
 
 module Rumo
   # Arrays as sets of values.
@@ -40,11 +41,12 @@ module Rumo
     end
     private_constant :Runs
 
-    def unique(return_index: false, return_inverse: false, return_counts: false)
+    def unique(return_index: false, return_inverse: false, return_counts: false, axis: nil)
       raise NotImplementedError, "#{self.class} has no order to sort by" unless real_valued?(self)
 
       wanted = { values: true, index: return_index, inverse: return_inverse, counts: return_counts }
-      values, *others = unique_parts(wanted.select { |_, is_wanted| is_wanted }.keys)
+      names = wanted.select { |_, is_wanted| is_wanted }.keys
+      values, *others = axis ? unique_slices(Axes.resolve(self, axis), names) : unique_parts(names)
       values = self.class.cast(values)
       others.empty? ? values : [values, *others]
     end
@@ -55,6 +57,12 @@ module Rumo
     end
 
     private
+
+    def unique_slices(axis, names)
+      codes = empty? ? Int32.zeros(shape[axis]) : SliceCodes.along(self, axis)
+      _, index, inverse, counts = codes.unique(return_index: true, return_inverse: true, return_counts: true)
+      { values: gather(*Axes.subscripts(self, axis, index)), index:, inverse:, counts: }.values_at(*names)
+    end
 
     def sortable(array) = array.is_a?(Bit) ? UInt8.cast(array) : array
 

@@ -1,4 +1,4 @@
-//! Plans that end in a running sum or product.
+//! Plans that end in a running sum, product or extreme.
 
 use super::partition::Partition;
 use super::walked::Part;

@@ -1,7 +1,7 @@
 //! The running state of a reduction or a scan, in the C of the kernels.
 
 use super::language::{cast, fill, held_as, literal, type_name};
-use crate::kernels::{Fold, Op};
+use crate::kernels::{Fold, Op, Running, Scan};
 use crate::plan::Sink;
 use crate::types::{DType, Kind};
 
@@ -18,7 +18,12 @@ impl Accumulator {
         let (source, dtype) = match sink {
             Sink::Reduce(Fold::Sum, _) => total(values, false, false),
             Sink::Reduce(Fold::Product, _) => total(values, true, false),
-            Sink::Scan(scan) => total(values, scan.product, scan.skip_nan && values.is_inexact()),
+            Sink::Scan(Scan { running: running @ (Running::Min | Running::Max), skip_nan }) => {
+                (extreme(include_str!("c/extreme.h"), values, running == Running::Max, !skip_nan), values)
+            }
+            Sink::Scan(Scan { running, skip_nan }) => {
+                total(values, running == Running::Product, skip_nan && values.is_inexact())
+            }
             Sink::Reduce(Fold::ExactSum, _) => (include_str!("c/exact.h").to_owned(), DType::DFloat),
             Sink::Reduce(Fold::CompensatedSum, _) => {
                 (include_str!("c/compensated.h").to_owned(), DType::DFloat)

@@ -55,7 +55,7 @@ impl Backend for &'static Gpu {
 pub fn write_nonzero(gpu: &'static Gpu, mask: &View, out: &View) -> Result<()> {
     let mut plan = Plan::default();
     let bit = plan.push(DType::Bit, Action::Input(0));
-    plan.outputs.push(Output { term: bit, sink: Sink::Scan(Scan { product: false, skip_nan: false }) });
+    plan.outputs.push(Output { term: bit, sink: Sink::Scan(Scan::SUM) });
     let shape = Shape::from_slice(mask.layout().shape());
     let (lanes, inputs) = (Lanes::row_major(shape.len(), AxisSet::ALL), smallvec![mask.clone()]);
     let (parameters, outputs) = Default::default();

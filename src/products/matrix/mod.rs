@@ -12,6 +12,7 @@ pub mod halves;
 mod kernels;
 mod packing;
 mod strips;
+mod symmetric;
 #[cfg(test)]
 mod tests;
 mod vectors;
@@ -47,12 +48,22 @@ pub fn multiply<T: Factor>(a: Matrices<T>, b: Matrices<T>, out: &mut [T]) -> Res
         return threads::for_each_chunk(out, 1, |_, chunk| chunk.fill(T::zeroed()));
     }
 
+    let is_symmetric = symmetric::is_worthwhile(&a, &b);
     let (a, b) = (Batch::new(a)?, Batch::new(b)?);
     if whole.cost::<T>().saturating_mul(batch) > MOST_UNDIVIDED_WORK {
         let blocks = Blocks::new::<T>(batch, a.matrix(0).outline(), b.matrix(0).outline());
-        return blocks.multiply(out, &|place, tile, adding| {
+        let multiply_block = |place: Place, tile: &mut Tile<T>, adding| {
             T::multiply(place.of_left(&a), place.of_right(&b), tile, adding);
-        });
+        };
+        if !is_symmetric {
+            return blocks.multiply(out, &multiply_block);
+        }
+        blocks.multiply(out, &|place, tile, adding| {
+            if let Some((place, mut tile)) = symmetric::upper_part(place, tile) {
+                multiply_block(place, &mut tile, adding);
+            }
+        })?;
+        return symmetric::mirror(out, whole.rows);
     }
     let mut rest = out;
     for index in 0..batch {

@@ -1,6 +1,6 @@
 //! Sorting and selection within each lane of a contiguous buffer.
 //!
-//! Values become integer [`keys`], and one vectorised [`quicksort`] serves all three operations. Short
+//! Values become integer [`keys`], and one vectorised [`quicksort`] serves every operation. Short
 //! lanes are shared among the threads; a long one is itself split among them. Each result is fully
 //! determined by the input, so the number of threads cannot show in it.
 
@@ -10,6 +10,7 @@ mod keys;
 mod parallel;
 mod positions;
 mod quicksort;
+mod selection;
 mod tasks;
 #[cfg(test)]
 mod tests;
@@ -25,6 +26,7 @@ use bytemuck::cast_slice_mut;
 pub use self::keys::Sortable;
 use self::keys::{Codec, Key, codec};
 use self::quicksort::Part;
+pub use self::selection::{argpartition, partition};
 use self::tasks::{SORT_COST, for_each_chunk, lanes_per_task, task_len};
 use crate::error::Result;
 use crate::threads;

@@ -13,8 +13,12 @@ use crate::threads;
 
 /// Gives the `wanted` positions the keys that they would have if `keys` were sorted.
 pub fn settle<K: Key>(keys: &mut [K], wanted: Range<usize>) -> Result<()> {
+    settle_in_tasks_of(task_len(keys.len()), keys, wanted)
+}
+
+/// Like [`settle`]. The order in which the other keys are left depends on `task_len`.
+pub fn settle_in_tasks_of<K: Key>(task_len: usize, keys: &mut [K], wanted: Range<usize>) -> Result<()> {
     threads::checkpoint()?;
-    let task_len = task_len(keys.len());
     if is_sorted(keys, task_len)? {
         return Ok(());
     }

@@ -18,16 +18,23 @@ pub fn sort(values: &dyn Values, lane: usize, out: &mut [i64]) -> Result<()> {
     };
     for_each_chunk(out, lanes * lane, SORT_COST, &|start, out| {
         for (index, entries) in out.chunks_mut(lane).enumerate() {
-            let range = start + index * lane..start + (index + 1) * lane;
-            let digit = Digit::first(range.clone(), values.spread(range));
-            values.fill(digit, 0, entries);
+            let digit = enter_lane(values, start + index * lane, entries);
             sort_entries(entries);
             finish(values, digit, entries);
         }
     })
 }
 
-fn sort_entries(entries: &mut [i64]) {
+/// Makes the entries of the lane at `start`, and gives the digit that they hold.
+#[inline]
+pub fn enter_lane(values: &dyn Values, start: usize, entries: &mut [i64]) -> Digit {
+    let range = start..start + entries.len();
+    let digit = Digit::first(range.clone(), values.spread(range));
+    values.fill(digit, 0, entries);
+    digit
+}
+
+pub fn sort_entries(entries: &mut [i64]) {
     // Runs of equal values arrive in order. For a few entries, asking costs more than sorting.
     if entries.len() <= 16 || !entries.is_sorted() {
         Part::new(entries, 0..entries.len()).settle(kernels::best());
@@ -35,7 +42,7 @@ fn sort_entries(entries: &mut [i64]) {
 }
 
 /// Turns entries that are sorted by `digit` into sorted positions.
-fn finish(values: &dyn Values, digit: Digit, entries: &mut [i64]) {
+pub fn finish(values: &dyn Values, digit: Digit, entries: &mut [i64]) {
     if let Some(next) = digit.next().filter(|_| has_ties(digit, entries)) {
         for run in entries.chunk_by_mut(|&a, &b| digit.ties(a, b)).filter(|run| run.len() > 1) {
             values.refill(next, run);
@@ -43,6 +50,12 @@ fn finish(values: &dyn Values, digit: Digit, entries: &mut [i64]) {
             finish(values, next, run);
         }
     }
+    drop_digits(digit, entries);
+}
+
+/// Leaves only the position in each entry.
+#[inline]
+pub fn drop_digits(digit: Digit, entries: &mut [i64]) {
     simd::vectorized(
         #[inline(always)]
         move || entries.iter_mut().for_each(|entry| *entry = digit.position(*entry)),
@@ -58,17 +71,28 @@ fn has_ties(digit: Digit, entries: &[i64]) -> bool {
 
 /// Writes the sorted positions of the lane at `start`, on all threads.
 fn sort_long_lane(values: &dyn Values, start: usize, out: &mut [i64]) -> Result<()> {
+    let digit = enter_long_lane(values, start, out)?;
+    sort_long_run(values, digit, out, task_len(out.len()))
+}
+
+/// Makes the entries of the lane at `start`, on all threads, and gives the digit that they hold.
+pub fn enter_long_lane(values: &dyn Values, start: usize, out: &mut [i64]) -> Result<Digit> {
     let (len, chunk_len) = (out.len(), task_len(out.len()));
     let spreads = threads::map(len.div_ceil(chunk_len), len, |chunk| {
         values.spread(start + chunk * chunk_len..start + len.min((chunk + 1) * chunk_len))
     })?;
     let digit = Digit::first(start..start + len, spreads.into_iter().fold(Spread::EMPTY, Spread::join));
     for_each_chunk(out, chunk_len, 4, &|start, chunk| values.fill(digit, start, chunk))?;
-    sort_long_run(values, digit, out, chunk_len)
+    Ok(digit)
 }
 
 /// Turns entries that hold `digit` into sorted positions, on all threads.
-fn sort_long_run(values: &dyn Values, digit: Digit, mut entries: &mut [i64], chunk_len: usize) -> Result<()> {
+pub fn sort_long_run(
+    values: &dyn Values,
+    digit: Digit,
+    mut entries: &mut [i64],
+    chunk_len: usize,
+) -> Result<()> {
     let len = entries.len();
     parallel::settle(entries, 0..len)?;
 

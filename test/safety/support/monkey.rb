@@ -96,7 +96,7 @@ class Monkey
     owner = place.owner == "Rumo" ? Rumo : Rumo.const_get(place.owner)
     type = { Rumo::NArray => @values.type, Rumo::Struct => Oddities::RECORD }.fetch(owner, owner)
     case place.scope
-    when :instance then @values.array(type)
+    when :instance then owner == Rumo::RandomGenerator ? @values.generator : @values.array(type)
     when :math then owner::Math
     else @values.chance?(4) ? owner : type
     end

@@ -31,6 +31,7 @@ class Oddities
   KINDS = { /operand|NArray|Bit/ => :array, /operand/ => :latest, /operand|Numeric|Float|element/ => :number,
             /Integer|axes|shape/ => :integer, /axes|shape|Array\[/ => :list, /subscript/ => :subscript,
             /dtype|singleton/ => :type, /Symbol|:\w/ => :symbol, /String|path|Path/ => :text, /IO/ => :stream,
+            /RandomGenerator/ => :generator,
             /bool/ => :flag, /Range|axes/ => :range, /\A\??(operand|axes|Range)/ => :endless }.freeze
 
   # Raises or changes an array whenever it is asked for anything.
@@ -90,6 +91,8 @@ class Oddities
   end
 
   def type = pick(TYPES)
+
+  def generator = Rumo::RandomGenerator.new(@random.rand(4)).tap { |generator| generator.freeze if chance?(30) }
 
   private
 

@@ -130,15 +130,19 @@ op "allocate",
 
 section "Random numbers",
         "One generator, SFMT-19937, serves the process. It starts from the seed 0. A forked child goes on from " \
-        "where its parent was, so workers all draw the same numbers unless each calls `srand`."
+        "where its parent was, so workers all draw the same numbers unless each calls `srand`. " \
+        "With `random:`, the numbers come from [a generator of your own](random.md) instead."
 
 op "rand",
-   on: :numbers, sig: ["(?Numeric? high) -> self", "(Numeric low, Numeric high) -> self"], rust: "random::rand",
+   on: :numbers, rust: "random::rand",
+   sig: ["(?Numeric? high, ?random: RandomGenerator?) -> self",
+         "(Numeric low, Numeric high, ?random: RandomGenerator?) -> self"],
    doc: "Fills with uniform values from `low` (0) up to but not including `high` (1; integer types must give it).",
    example: "Rumo::Int32.new(100).rand(1, 7).lt(7).all? # => true"
 
 op "rand_norm",
-   on: %i[floats complexes], sig: "(?Numeric? mean, ?Numeric? deviation) -> self", rust: "random::rand_norm",
+   on: %i[floats complexes], rust: "random::rand_norm",
+   sig: "(?Numeric? mean, ?Numeric? deviation, ?random: RandomGenerator?) -> self",
    doc: "Fills with normally distributed values, by default of mean 0 and standard deviation 1.",
    example: "Rumo::DFloat.new(10_000).rand_norm(50, 2).mean.round # => 50"
 

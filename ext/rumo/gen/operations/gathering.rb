@@ -59,3 +59,29 @@ op "put_along_axis",
    rust: "gather::put_along_axis",
    doc: "Writes `values`, broadcast, to the elements that `take_along_axis` would read.",
    example: "Rumo::Int32.zeros(2, 3).put_along_axis([[2], [0]], 1, axis: 1) # => [[0, 0, 1], [1, 0, 0]]"
+
+section "Indices of points", "These are `Int32`, or `Int64` where flat positions would not fit.", on: :narray
+
+op "nonzero",
+   sig: "() -> Array[NArray]",
+   doc: "For each axis, the indices of the elements that are not zero, ready for `gather`.",
+   example: "Rumo::Int32[[0, 7], [5, 6]].nonzero # => [[0, 1, 1], [1, 0, 1]]"
+
+op "argwhere",
+   sig: "() -> NArray",
+   doc: "For each element that is not zero, a row of its indices.",
+   example: "Rumo::Int32[[0, 7], [5, 6]].argwhere # => [[0, 1], [1, 0], [1, 1]]"
+
+op "unravel_index",
+   scope: :class, sig: "(operand positions, shape shape) -> Array[untyped]",
+   doc: "For each axis of `shape`, the indices of some flat positions, or the index of one.",
+   example: <<~RUBY
+     a = Rumo::Int32[[1, 2, 3], [9, 5, 6]]
+     Rumo::NArray.unravel_index(a.max_index, a.shape) # => [1, 0]
+   RUBY
+
+op "ravel_multi_index",
+   scope: :class, sig: "(Array[operand] | NArray indices, shape shape, ?mode: Symbol | String) -> untyped",
+   doc: "The flat positions of points, from their indices on each axis of `shape`. One that is negative or too large " \
+        "raises `IndexError`, unless `mode:` is `:wrap` or `:clip`.",
+   example: "Rumo::NArray.ravel_multi_index([[0, 1], [2, 0]], [2, 3]) # => [2, 3]"

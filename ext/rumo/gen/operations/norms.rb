@@ -15,9 +15,14 @@ op "logsumexp",
    example: "Rumo::DFloat[[1000, 1000], [0, 0]].logsumexp(axis: 1) # => [1000.6931, 0.6931]"
 
 op "softmax",
-   sig: "(#{along}) -> NArray", rust: "norms::softmax",
+   sig: "(#{along}) -> NArray", rust: "norms::softmax(Shares::Plain)",
    doc: "The exponential of each element as a share of their sum, without overflow.",
    example: "Rumo::DFloat[[1000, 1000], [0, 1]].softmax(axis: 1) # => [[0.5, 0.5], [0.2689, 0.7311]]"
+
+op "log_softmax",
+   sig: "(#{along}) -> NArray", rust: "norms::softmax(Shares::Logarithmic)",
+   doc: "The logarithm of `softmax`, which stays finite where that rounds to 0.",
+   example: "Rumo::DFloat[[1000, 0], [0, 1]].log_softmax(axis: 1) # => [[0.0, -1000.0], [-1.3133, -0.3133]]"
 
 op "norm",
    on: %i[reals complexes], sig: "(#{along}, ?keepdims: boolish, ?ord: Numeric?) -> untyped", rust: "norms::norm",

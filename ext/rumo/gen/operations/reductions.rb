@@ -45,12 +45,12 @@ op "mulsum",
    example: "Rumo::Int32[1, 2, 3].mulsum(Rumo::Int32[4, 5, 6]) # => 32"
 
 op "cumsum",
-   sig: "(#{along}) -> self", rust: "reduce::scan(false)",
+   sig: "(#{along}) -> self", rust: "reduce::scan(Running::Sum)",
    doc: "The running sums, in an array of the same shape.",
    example: "Rumo::Int32[[1, 2], [3, 4]].cumsum # => [[1, 3], [6, 10]]"
 
 op "cumprod",
-   sig: "(#{along}) -> self", rust: "reduce::scan(true)",
+   sig: "(#{along}) -> self", rust: "reduce::scan(Running::Product)",
    doc: "The running products, in an array of the same shape.",
    example: "Rumo::Int32[[1, 2], [3, 4]].cumprod(axis: 1) # => [[1, 2], [3, 12]]"
 
@@ -110,6 +110,16 @@ op "ptp",
    doc: "The largest element less the smallest.",
    example: "Rumo::Int32[4, 1, 7].ptp # => 6"
 
+op "cummin",
+   sig: "(#{along}) -> self", rust: "reduce::scan(Running::Min)",
+   doc: "The smallest element so far, in an array of the same shape.",
+   example: "Rumo::Int32[3, 4, 1, 2].cummin # => [3, 3, 1, 1]"
+
+op "cummax",
+   sig: "(#{along}) -> self", rust: "reduce::scan(Running::Max)",
+   doc: "The largest element so far, in an array of the same shape.",
+   example: "Rumo::DFloat[[1, Float::NAN, 3], [5, 2, 6]].cummax(axis: 1) # => [[1.0, 1.0, 3.0], [5.0, 5.0, 6.0]]"
+
 op "argmin",
    rust: "reduce::position(Reduction::ArgMin)",
    doc: "The position of the smallest element along the axis.",
@@ -130,15 +140,18 @@ op "max_index",
    doc: "The flat position of the largest element in the whole array, ready for `[]`.",
    example: "Rumo::Int32[[1, 9], [5, 2]].max_index(axis: 1) # => [1, 2]"
 
-section "Order and frequency", "NaN sorts last, and `median` skips it.", on: :reals
+section "Order and frequency", "NaN sorts last, also with `descending: true`, and `median` skips it.", on: :reals
 
 op "sort",
-   sig: "(#{along}) -> self", rust: "sort::sort",
+   sig: "(#{along}, ?descending: boolish) -> self", rust: "sort::sort",
    doc: "The elements in rising order, in an array of the same shape.",
-   example: "Rumo::Int32[[4, 1], [3, 2]].sort(axis: 1) # => [[1, 4], [2, 3]]"
+   example: <<~RUBY
+     Rumo::Int32[[4, 1], [3, 2]].sort(axis: 1) # => [[1, 4], [2, 3]]
+     Rumo::Int32[1, 3, 2].sort(descending: true) # => [3, 2, 1]
+   RUBY
 
 op "sort_index",
-   sig: "(#{along}) -> NArray", rust: "sort::sort_index",
+   sig: "(#{along}, ?descending: boolish) -> NArray", rust: "sort::sort_index",
    doc: "The flat positions that would sort the array. Equal elements keep their order.",
    example: "Rumo::Int32[[4, 1], [3, 2]].sort_index(axis: 1) # => [[1, 0], [3, 2]]"
 

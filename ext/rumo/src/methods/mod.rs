@@ -11,6 +11,7 @@ pub mod files;
 pub mod fill;
 pub mod fourier;
 pub mod gather;
+pub mod generator;
 pub mod histogram;
 pub mod index;
 pub mod interchange;

@@ -1,7 +1,7 @@
 //! Norms, and sums of exponentials.
 
 use magnus::Value;
-use rumo_core::reductions;
+use rumo_core::reductions::{self, Shares};
 
 use super::reduce::{hand_over, input};
 use crate::call::Call;
@@ -14,10 +14,10 @@ pub fn logsumexp(call: &Call) -> Result<Value> {
     hand_over(call, NArray::new(reductions::logsumexp(&array, &options)?))
 }
 
-pub fn softmax(call: &Call) -> Result<Value> {
+pub fn softmax(call: &Call, shares: Shares) -> Result<Value> {
     let (array, options) = input(call, &call.this()?)?;
     let array = reductions::relative_to_peaks(array, &options)?;
-    let shares = NArray::new(reductions::softmax(&array, &options)?);
+    let shares = NArray::new(reductions::softmax(&array, &options, shares)?);
     match call.keyword("out") {
         Some(_) => hand_over(call, shares),
         None => operands::deliver_copy(&[call.receiver], shares),

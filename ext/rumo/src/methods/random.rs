@@ -4,12 +4,15 @@ use std::hash::{BuildHasher, RandomState};
 
 use magnus::{Value, prelude::*};
 use num_complex::Complex64;
+use rumo_core::array::{Array, Operand};
 use rumo_core::kernels::Op;
-use rumo_core::random::Generator;
+use rumo_core::random::{Distribution, Draw, Generator, Parameters};
+use rumo_core::sampling::{self, Sampler};
 use rumo_core::types::{DType, Kind, Scalar};
 use rumo_core::{fill, indexing};
 
 use super::fill::fill_objects;
+use super::generator::RandomGenerator;
 use crate::call::Call;
 use crate::error::{Error, Result};
 use crate::interpreter::values::{self, CInteger};
@@ -23,10 +26,15 @@ pub fn rand(call: &Call) -> Result<Value> {
         (low, Some(high)) => (low.unwrap_or(values::integer(0)), Some(high)),
         (high, None) => (values::integer(0), high),
     };
+    let generator = generator(call)?;
     if dtype == DType::RObject {
         let high = high.unwrap_or(values::integer(1));
         let span = apply_binary(Op::Sub, high, low)?;
-        let draw = || values::float(fill::with_generator(Generator::next_f64));
+        let mut stream = generator.map(RandomGenerator::next_draw).transpose()?.map(Draw::fractions);
+        let mut draw = || match &mut stream {
+            Some(fraction) => values::float(fraction()),
+            None => values::float(fill::with_generator(Generator::next_f64)),
+        };
         let at = |share| apply_binary(Op::Add, apply_binary(Op::Mul, share, span)?, low);
         fill_objects(&array, |_| {
             let drawn = at(draw())?;
@@ -41,15 +49,58 @@ pub fn rand(call: &Call) -> Result<Value> {
         (None, Kind::Complex) => Scalar::Complex(Complex64::new(1.0, 1.0)),
         (None, _) => return Err(Error::argument("rand on integers needs an upper bound")),
     };
-    fill::uniform(&array, numbers::to_element(dtype, low)?, high)?;
+    let low = numbers::to_element(dtype, low)?;
+    match generator {
+        Some(generator) if dtype.is_integer() => {
+            fill_from(generator, &array, Distribution::Integers { includes_high: false }, [low, high])?;
+        }
+        Some(generator) => fill_from(generator, &array, Distribution::Uniform, [low, high])?,
+        None => fill::uniform(&array, low, high)?,
+    }
     Ok(call.receiver)
 }
 
 pub fn rand_norm(call: &Call) -> Result<Value> {
     let array = call.this()?.writable()?;
     let mean = numbers::to_element(array.dtype(), call.optional(0).unwrap_or(values::integer(0)))?;
-    fill::normal(&array, mean, call.optional(1).map_or(Ok(1.0), numbers::to_float)?)?;
+    let deviation = call.optional(1).map_or(Ok(1.0), numbers::to_float)?;
+    match generator(call)? {
+        Some(generator) if array.dtype().kind() == Kind::Complex => {
+            let deviations = Scalar::Complex(Complex64::new(deviation, deviation));
+            fill_from(generator, &array, Distribution::Normal, [mean, deviations])?;
+        }
+        Some(generator) => {
+            fill_from(generator, &array, Distribution::Normal, [mean, Scalar::Float(deviation)])?
+        }
+        None => fill::normal(&array, mean, deviation)?,
+    }
     Ok(call.receiver)
+}
+
+fn generator(call: &Call) -> Result<Option<RandomGenerator>> {
+    call.keyword("random").map(RandomGenerator::new).transpose()
+}
+
+/// The two parts of complex numbers are drawn apart, each with that part of the parameters.
+fn fill_from(
+    generator: RandomGenerator,
+    array: &Array,
+    distribution: Distribution,
+    parameters: Parameters,
+) -> Result<()> {
+    let dtype = array.dtype().real();
+    let sampler = |parameters: Parameters| {
+        Sampler::new(distribution, &parameters.map(Operand::Scalar), Some(array.shape().into()), dtype)
+    };
+    let sample = |sampler: Sampler| Ok::<_, Error>(sampler.sample(generator.next_draw()?)?);
+    if array.dtype().kind() != Kind::Complex {
+        return Ok(array.take_over(sample(sampler(parameters)?)?.view()?)?);
+    }
+    let parts = parameters.map(Scalar::to_complex);
+    let real = sampler(parts.map(|parameter| Scalar::Float(parameter.re)))?;
+    let imaginary = sampler(parts.map(|parameter| Scalar::Float(parameter.im)))?;
+    let (real, imaginary) = (sample(real)?, sample(imaginary)?);
+    Ok(array.store_expr(&real.expr()?.zip(Op::Complex, &imaginary.expr()?)?)?)
 }
 
 pub fn srand(call: &Call) -> Result<Value> {
@@ -66,5 +117,9 @@ pub fn shuffle(call: &Call) -> Result<Value> {
     let this = call.this()?;
     let array = this.array();
     let axis = arguments::axis(call.keyword("axis").unwrap_or(values::integer(0)), array.ndim())?;
-    operands::deliver_copy(&[call.receiver], this.derive(indexing::shuffled(&array, axis)?))
+    let shuffled = match generator(call)?.map(RandomGenerator::next_draw).transpose()? {
+        Some(draw) => indexing::shuffled(&array, axis, |len| sampling::permutation(len, draw)),
+        None => indexing::shuffled(&array, axis, indexing::shared_permutation),
+    };
+    operands::deliver_copy(&[call.receiver], this.derive(shuffled?))
 }

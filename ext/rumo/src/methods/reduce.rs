@@ -2,7 +2,7 @@
 
 use magnus::Value;
 use rumo_core::array::Array;
-use rumo_core::kernels::{Op, Scan};
+use rumo_core::kernels::{Op, Running, Scan};
 use rumo_core::layout::AxisSet;
 use rumo_core::reductions::{self, Options, Reduction};
 use rumo_core::types::DType;
@@ -178,10 +178,11 @@ pub fn sum_of_products(given: [Value; 2], options: &Options) -> Result<NArray> {
     Ok(NArray::new(reductions::sum_of_products(&left.into(), &right, dtype, options)?))
 }
 
-pub fn scan(call: &Call, product: bool) -> Result<Value> {
+pub fn scan(call: &Call, running: Running) -> Result<Value> {
     let this = call.this()?;
     let (array, options) = input(call, &this)?;
-    let scan = Scan { product, skip_nan: options.nan };
+    let skips_by_default = matches!(running, Running::Min | Running::Max);
+    let scan = Scan { running, skip_nan: options.nan != skips_by_default };
     let result = match array.dtype() {
         DType::RObject => objects::reductions::scan(&this, &array, scan, options.axes)?,
         _ => NArray::new(reductions::scan(&array, scan, options.axes)?),

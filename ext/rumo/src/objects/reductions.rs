@@ -3,7 +3,7 @@
 use magnus::{RArray, Value, prelude::*};
 use rumo_core::array::Array;
 use rumo_core::error::Error as Core;
-use rumo_core::kernels::{Op, Scan};
+use rumo_core::kernels::{Op, Running, Scan};
 use rumo_core::layout::AxisSet;
 use rumo_core::reductions::{self, Options, Reduction};
 use rumo_core::types::DType;
@@ -116,7 +116,12 @@ fn extreme_position(lane: RArray, comparison: Op, nan_wins: bool) -> Result<usiz
 
 pub fn scan(source: &NArray, array: &Array, scan: Scan, axes: AxisSet) -> Result<NArray> {
     let lanes = Lanes::new(source, array, axes)?;
-    let op = if scan.product { Op::Mul } else { Op::Add };
+    let op = match scan.running {
+        Running::Sum => Op::Add,
+        Running::Product => Op::Mul,
+        Running::Min => Op::MinOrNan,
+        Running::Max => Op::MaxOrNan,
+    };
     let order = axes.moved_last(array.ndim());
     let mut total = values::nil();
     let scanned = tabulate(DType::RObject, array.permuted(&order)?.shape(), |position| {

@@ -39,12 +39,13 @@ op "pad",
    RUBY
 
 op "shuffle",
-   sig: "(?axis: Integer) -> instance", rust: "random::shuffle",
-   doc: "A copy with the slices along an axis, the first unless given, in a random order that `srand` seeds.",
+   sig: "(?axis: Integer, ?random: RandomGenerator?) -> instance", rust: "random::shuffle",
+   doc: "A copy with the slices along an axis, the first unless given, in a random order. That comes from " \
+        "`random`, or else from the generator that `srand` seeds.",
    example: "Rumo::Int32[1, 2, 3].shuffle.sort # => [1, 2, 3]"
 
 op "shuffle!",
-   sig: "(?axis: Integer) -> self",
+   sig: "(?axis: Integer, ?random: RandomGenerator?) -> self",
    doc: "`shuffle` in place.",
    example: "Rumo::Int32[1, 2, 3].shuffle!.sort # => [1, 2, 3]"
 
