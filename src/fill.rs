@@ -26,8 +26,8 @@ pub fn sequence(array: &Array, first: Scalar, step: Scalar) -> Result<()> {
 }
 
 /// Evenly spaced integers, each truncated from its exact value. Both ends have at most 64 bits.
-pub fn spaced_integers(array: &Array, first: i128, last: i128) -> Result<()> {
-    let gaps = (array.size() as i128 - 1).max(1);
+pub fn spaced_integers(array: &Array, first: i128, last: i128, gaps: usize) -> Result<()> {
+    let gaps = gaps as i128;
     let nth = move |index: usize| Scalar::Int((first * gaps + (last - first) * index as i128) / gaps);
     finish(array, tabulate::<i64>(array.shape(), nth)?)
 }

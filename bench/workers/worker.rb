@@ -98,7 +98,7 @@ module Bench
     def cpu_time = Process.clock_gettime(Process::CLOCK_PROCESS_CPUTIME_ID)
 
     def digest(array)
-      return digest(array.real) + digest(array.imag) if array.respond_to?(:imag)
+      return digest(array.real) + digest(array.imag) if array.respond_to?(:set_imag)
 
       values = @library::DFloat.cast(array).reshape(array.size)
       [{ shape: array.shape, probes: probes(values, @orders[:probes]), magnitude: values.abs.sum,

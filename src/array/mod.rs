@@ -3,6 +3,7 @@
 mod gaps;
 mod operand;
 mod readers;
+mod reinterpret;
 mod small;
 mod storage;
 mod write;

@@ -3,10 +3,14 @@
 mod checks;
 mod compare;
 mod direct;
+mod floats;
 mod power;
+mod rounding;
 mod scalars;
 
 pub use direct::{map_contiguous, zip_contiguous, zip_with_float};
+pub use floats::nan_to_num;
+pub use rounding::round_to_digits;
 pub use scalars::type_to_fit;
 
 use crate::array::{Array, Operand, Reader};
@@ -16,7 +20,7 @@ use crate::graph::{self, Expr};
 use crate::kernels::Op;
 use crate::layout::{Shape, broadcast_shapes, checked_size};
 use crate::runtime;
-use crate::types::{DType, Scalar};
+use crate::types::{DType, Kind, Scalar};
 
 pub fn result_shape(operands: &[&Operand]) -> Result<Shape> {
     operands.iter().try_fold(Shape::new(), |shape, operand| broadcast_shapes(&shape, operand.shape()))
@@ -42,6 +46,9 @@ pub fn apply(op: Op, dtype: DType, operands: &[&Operand], into: Option<&Array>) 
     compute(operands, into, |reader| match operands {
         [base, Operand::Scalar(exponent)] if op == Op::Pow => {
             power::raise(&reader.read(base, dtype)?, *exponent)
+        }
+        [from, towards] if op == Op::NextAfter && dtype != dtype.working() => {
+            floats::next_half(&reader.read(from, dtype)?, &reader.read(towards, dtype)?)
         }
         [left, right] if op.is_comparison() => compare::compare(op, dtype, left, right, reader),
         [left, right] => {
@@ -87,6 +94,19 @@ pub fn compute(
 pub fn cast(array: Array, dtype: DType) -> Result<Array> {
     let from = array.dtype();
     if from == dtype { array.copy() } else { apply(Op::Cast(dtype), from, &[&array.into()], None) }
+}
+
+/// An array with the shape and device of `model`, and one value throughout.
+pub fn constant_like(model: &Operand, dtype: DType, value: Scalar) -> Result<Array> {
+    compute(&[model], None, |_| Ok(Expr::constant(dtype, value)))
+}
+
+/// Applies a formula for real numbers to each part of complex ones, and to any others as they are.
+fn by_parts(values: &Expr, formula: impl Fn(&Expr) -> Result<Expr>) -> Result<Expr> {
+    if values.dtype().kind() != Kind::Complex {
+        return formula(values);
+    }
+    formula(&values.map(Op::Real)?)?.zip(Op::Complex, &formula(&values.map(Op::Imag)?)?)
 }
 
 /// Each element of `values`, moved into the bounds that are given.

@@ -10,6 +10,7 @@ use crate::{math, simd};
 pub trait Precision: Pod + Float + AsPrimitive<f64> {
     fn narrow(value: f64) -> Self;
     fn rint(self) -> Self;
+    fn next_after(self, towards: Self) -> Self;
 }
 
 impl Precision for f32 {
@@ -22,6 +23,10 @@ impl Precision for f32 {
     fn rint(self) -> Self {
         self.round_ties_even()
     }
+
+    fn next_after(self, towards: Self) -> Self {
+        libm::nextafterf(self, towards)
+    }
 }
 
 impl Precision for f64 {
@@ -33,6 +38,10 @@ impl Precision for f64 {
     #[inline(always)]
     fn rint(self) -> Self {
         self.round_ties_even()
+    }
+
+    fn next_after(self, towards: Self) -> Self {
+        libm::nextafter(self, towards)
     }
 }
 
@@ -51,6 +60,7 @@ pub fn run<T: Precision + math::Real>(op: Op, io: Io) -> bool {
         Op::Sign => io.map(sign::<T>),
         Op::Reciprocal => io.map(<T as Float>::recip),
         Op::CopySign => io.zip(<T as Float>::copysign),
+        Op::NextAfter => io.zip_each(T::next_after),
 
         Op::Min => io.zip(|x: T, y: T| if y < x || x.is_nan() { y } else { x }),
         Op::Max => io.zip(|x: T, y: T| if y > x || x.is_nan() { y } else { x }),
@@ -88,6 +98,7 @@ pub fn run<T: Precision + math::Real>(op: Op, io: Io) -> bool {
         Op::Pow => io.zip_slices(<T as math::Real>::pow),
         Op::Atan2 => io.zip_slices(<T as math::Real>::atan2),
         Op::Hypot => io.zip_slices(<T as math::Real>::hypot),
+        Op::LogAddExp => io.zip_slices(<T as math::Real>::logaddexp),
         _ => false,
     }
 }

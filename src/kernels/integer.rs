@@ -29,7 +29,8 @@ pub fn run<T: Integer>(op: Op, io: Io) -> bool {
         Op::Div | Op::Mod | Op::FloorDiv | Op::FloorMod => division::run::<T>(op, io),
         Op::Reciprocal => io.map_each(reciprocal::<T>),
         Op::Pow => io.zip_each(power::<T>),
-        Op::Abs => io.map(|x: T| if x < T::zero() { x.wrapping_neg() } else { x }),
+        Op::Abs => io.map(magnitude::<T>),
+        Op::PopCount => io.map(|x: T| magnitude(x).count_ones() as u8),
         Op::Sign => io.map(|x: T| if x < T::zero() { !T::zero() } else { x.min(T::one()) }),
         Op::Min | Op::MinOrNan | Op::AtMost => io.zip(T::min),
         Op::Max | Op::MaxOrNan | Op::AtLeast => io.zip(T::max),
@@ -62,6 +63,11 @@ fn run_signless<T: Integer>(op: Op, io: Io) -> bool {
         Op::Shl => io.zip(|x: T, count: T| shift_within(count).map_or(T::zero(), |count| x << count)),
         _ => false,
     }
+}
+
+#[inline(always)]
+fn magnitude<T: Integer>(x: T) -> T {
+    if x < T::zero() { x.wrapping_neg() } else { x }
 }
 
 /// Only 1 and -1 have a reciprocal that does not truncate to 0, and it is themselves.

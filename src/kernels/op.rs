@@ -27,6 +27,8 @@ pub enum Op {
     Square,
     Reciprocal,
     CopySign,
+    /// The float beside the first operand, on the side of the second.
+    NextAfter,
 
     /// The smaller operand, or the one that is not NaN.
     Min,
@@ -71,6 +73,8 @@ pub enum Op {
     Not,
     Shl,
     Shr,
+    /// The number of ones in the absolute value.
+    PopCount,
 
     Conj,
     /// Multiplies by the imaginary unit.
@@ -85,6 +89,7 @@ pub enum Op {
     Derivative(Function),
     Atan2,
     Hypot,
+    LogAddExp,
 }
 
 impl Op {

@@ -71,6 +71,7 @@ impl Op {
             Self::Square => ("square", 1, NUMBER, Same, 1, IfAll),
             Self::Reciprocal => ("reciprocal", 1, NUMBER, Same, 2, Lost),
             Self::CopySign => ("copysign", 2, INEXACT, Same, 1, IfFirst),
+            Self::NextAfter => ("nextafter", 2, FLOAT, Same, 8, IfAll),
 
             Self::Min => ("min", 2, REAL, Same, 1, IfAll),
             Self::Max => ("max", 2, REAL, Same, 1, IfAll),
@@ -110,6 +111,7 @@ impl Op {
             Self::Not => ("not", 1, INTEGER | BIT, Same, 1, Lost),
             Self::Shl => ("shl", 2, INTEGER, Same, 1, IfFirst),
             Self::Shr => ("shr", 2, INTEGER, Same, 1, IfFirst),
+            Self::PopCount => ("popcount", 1, INTEGER, Only(DType::UInt8), 1, IfAll),
 
             Self::Conj => ("conj", 1, COMPLEX, Same, 1, IfAll),
             Self::Im => ("im", 1, COMPLEX, Same, 1, IfAll),
@@ -125,6 +127,7 @@ impl Op {
             Self::Derivative(function) => (function.name(), 1, FLOAT, Same, 8, Lost),
             Self::Atan2 => ("atan2", 2, FLOAT, Same, 24, IfAll),
             Self::Hypot => ("hypot", 2, FLOAT, Same, 24, IfAll),
+            Self::LogAddExp => ("logaddexp", 2, FLOAT, Same, 16, Lost),
         };
         Row { name, arity, types, gives, cost, zero }
     }
@@ -186,6 +189,7 @@ fn cost_of(function: Function) -> usize {
     match function {
         Function::Relu => 1,
         Function::Sqrt => 3,
+        Function::Lgamma => 64,
         _ => 8,
     }
 }
@@ -197,7 +201,7 @@ fn zero_of(function: Function) -> Zero {
         Sqrt | Cbrt | Log1p | Expm1 | Sin | Tan | Asin | Atan | Sinh | Tanh | Asinh | Atanh | Erf => {
             Zero::IfAll
         }
-        Relu | Softsign | Gelu | Silu | Selu => Zero::IfAll,
+        Relu | Softsign | Gelu | GeluTanh | Silu | Selu => Zero::IfAll,
         _ => Zero::Lost,
     }
 }
@@ -215,7 +219,7 @@ mod tests {
             Square, Reciprocal, CopySign, Min, Max, MinOrNan, MaxOrNan, AtLeast, AtMost, NanTo, Floor, Ceil,
             Round, Trunc, Rint, Fraction, Mantissa, Exponent, Ldexp, Eq, Ne, Lt, Le, Gt, Ge, NearlyEq, IsNan,
             IsInf, IsPosInf, IsNegInf, IsFinite, SignBit, And, Or, Xor, Not, Shl, Shr, Conj, Im, Real, Imag,
-            Arg, Complex, Atan2, Hypot,
+            Arg, Complex, Atan2, Hypot, NextAfter, PopCount, LogAddExp,
         ];
         let functions = Function::ALL.iter().flat_map(|&function| [Math(function), Derivative(function)]);
         plain.into_iter().chain(functions).chain(DType::ALL.map(Cast))

@@ -10,6 +10,9 @@ use super::float::{Float, Split, at_most, select, within};
 const SELU_SCALE: f64 = 1.050_700_987_355_480_5;
 /// The scale times the SELU paper's alpha.
 const SELU_DEPTH: f64 = 1.758_099_340_847_376_8;
+/// The coefficients of `x` and `x³` in twice the argument of `tanh`, in that form of GELU.
+const GELU_LINEAR: f64 = 1.595_769_121_605_730_8;
+const GELU_CUBIC: f64 = 0.044_715 * GELU_LINEAR;
 /// Every bell curve here has underflowed to zero by this argument.
 const BELL_LIMIT: f64 = 40.0;
 
@@ -41,6 +44,13 @@ pub fn softplus<T: Float, E: Elementary<T>>(x: T) -> T {
     relu(x) + E::log1p(E::exp(-x.abs()))
 }
 
+/// Equal infinities have no difference, so equal operands are not subtracted.
+#[inline(always)]
+pub fn logaddexp<T: Float, E: Elementary<T>>(x: T, y: T) -> T {
+    let distance = select(x == y, T::zero(), (x - y).abs());
+    select(x > y, x, y) + E::log1p(E::exp(-distance))
+}
+
 #[inline(always)]
 pub fn softsign<T: Float>(x: T) -> T {
     let x = within(x, T::epsilon().powi(-2));
@@ -63,6 +73,24 @@ pub fn gelu_slope<T: Float, E: Elementary<T>>(x: T) -> T {
     let x = within(x, T::of(BELL_LIMIT));
     let peak = T::of(0.5 * FRAC_2_SQRT_PI * FRAC_1_SQRT_2);
     E::normal(x) + x * peak * bell::<T, E>(x, T::of(0.5))
+}
+
+/// `(1 + tanh(u)) / 2` is `sigmoid(2u)`, which does not cancel in the left tail.
+#[inline(always)]
+pub fn gelu_tanh<T: Float, E: Elementary<T>>(x: T) -> T {
+    -at_most(-x, T::max_value()) * sigmoid::<T, E>(gelu_logit(within(x, T::of(BELL_LIMIT))))
+}
+
+#[inline(always)]
+pub fn gelu_tanh_slope<T: Float, E: Elementary<T>>(x: T) -> T {
+    let x = within(x, T::of(BELL_LIMIT));
+    let (logit, logit_slope) = (gelu_logit(x), T::of(GELU_LINEAR) + T::of(3.0 * GELU_CUBIC) * (x * x));
+    sigmoid::<T, E>(logit) + x * logit_slope * sigmoid_slope::<T, E>(logit)
+}
+
+#[inline(always)]
+fn gelu_logit<T: Float>(x: T) -> T {
+    x * (T::of(GELU_LINEAR) + T::of(GELU_CUBIC) * (x * x))
 }
 
 #[inline(always)]

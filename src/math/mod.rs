@@ -25,6 +25,7 @@ mod trig;
 
 use num_complex::Complex;
 
+use elementary::{Platform, Polynomials};
 pub(crate) use float::Float;
 pub use table::Function;
 
@@ -45,6 +46,8 @@ pub trait Real: Sized {
     fn hypot(a: &[Self], b: &[Self], out: &mut [Self]);
     /// The same of the two parts of each number, more precisely.
     fn magnitudes(values: &[Complex<Self>], out: &mut [Self]);
+    /// `log(exp(a) + exp(b))`, without overflow or underflow in the exponentials.
+    fn logaddexp(a: &[Self], b: &[Self], out: &mut [Self]);
     /// `a % b`, which has the sign of `a`.
     fn remainder(a: &[Self], b: &[Self], out: &mut [Self]);
     /// The remainder that has the sign of `b`.
@@ -97,6 +100,17 @@ impl<T: float::Float> Real for T {
 
     fn magnitudes(values: &[Complex<T>], out: &mut [T]) {
         magnitude::magnitudes(values, out);
+    }
+
+    fn logaddexp(a: &[T], b: &[T], out: &mut [T]) {
+        kernel::vector_pairs(
+            a,
+            b,
+            out,
+            #[inline(always)]
+            |a, b| composite::logaddexp::<T, Polynomials>(a, b),
+            composite::logaddexp::<f64, Platform>,
+        );
     }
 
     fn remainder(a: &[T], b: &[T], out: &mut [T]) {

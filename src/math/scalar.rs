@@ -1,5 +1,7 @@
 //! Scalar versions of the functions that the platform lacks or computes too loosely.
 
+use std::f64::consts::PI;
+
 use super::float::Split;
 
 /// Exact for whole arguments, as far as the result can be.
@@ -29,4 +31,26 @@ pub fn acosh(x: f64) -> f64 {
     } else {
         libm::acosh(x)
     }
+}
+
+/// The slope of `lgamma`, which is NaN at the poles.
+pub fn digamma(mut x: f64) -> f64 {
+    /// From here on, the terms that [`ASYMPTOTIC`] leaves out are below the last bit.
+    const LARGE: f64 = 10.0;
+    /// `B(2k) / 2k` for the Bernoulli numbers `B`.
+    const ASYMPTOTIC: [f64; 7] =
+        [1.0 / 12.0, -1.0 / 120.0, 1.0 / 252.0, -1.0 / 240.0, 1.0 / 132.0, -691.0 / 32760.0, 1.0 / 12.0];
+
+    let mut correction = 0.0;
+    if x <= 0.0 {
+        let from_pole = x - x.round();
+        correction = if from_pole == 0.0 { f64::NAN } else { PI / (PI * from_pole).tan() };
+        x = 1.0 - x;
+    }
+    while x < LARGE {
+        correction += x.recip();
+        x += 1.0;
+    }
+    let series = ASYMPTOTIC.iter().rev().fold(0.0, |sum, coefficient| (sum + coefficient) / (x * x));
+    x.ln() - 0.5 / x - series - correction
 }

@@ -122,11 +122,13 @@ functions! {
     Sinc, "sinc", vector!(trig::sinc, scalar::sinc), composite!(sinc_slope), Some(complex::sinc);
     Erf, "erf", vector!(erf::erf, libm::erf), composite!(erf_slope), None;
     Erfc, "erfc", vector!(erf::erfc, erf::erfc), composite!(erfc_slope), None;
+    Lgamma, "lgamma", scalar!(libm::lgamma), scalar!(scalar::digamma), None;
     Sigmoid, "sigmoid", composite!(sigmoid), composite!(sigmoid_slope), None;
     Relu, "relu", plain!(relu), plain!(relu_slope), None;
     Softplus, "softplus", composite!(softplus), Self::Sigmoid.value(), None;
     Softsign, "softsign", plain!(softsign), plain!(softsign_slope), None;
     Gelu, "gelu", composite!(gelu), composite!(gelu_slope), None;
+    GeluTanh, "gelu_tanh", composite!(gelu_tanh), composite!(gelu_tanh_slope), None;
     Silu, "silu", composite!(silu), composite!(silu_slope), None;
     Selu, "selu", composite!(selu), composite!(selu_slope), None;
     Gaussian, "gaussian", composite!(gaussian), composite!(gaussian_slope), None;

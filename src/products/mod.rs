@@ -1,8 +1,10 @@
 //! Products of vectors and of stacks of matrices.
 
 mod direct;
+pub mod einsum;
 pub mod matrix;
 mod on_device;
+mod widening;
 
 use std::ops::Range;
 
@@ -38,8 +40,20 @@ pub fn dot(left: &Array, right: &Array, dtype: DType) -> Result<Array> {
     if !device.is_cpu() {
         return converted(on_device::multiply(device, [left, right], dtype, batch)?.reshaped(&shape)?, dtype);
     }
+    match widening::multiply(left, right, dtype, &shape)? {
+        Some(product) => Ok(product),
+        None => multiply_stacks([left, right], dtype, batch, &shape),
+    }
+}
+
+fn multiply_stacks(
+    [left, right]: [&Array; 2],
+    dtype: DType,
+    batch: &[usize],
+    shape: &[usize],
+) -> Result<Array> {
     let (a, b) = (Stack::new(left, dtype, batch, true)?, Stack::new(right, dtype, batch, false)?);
-    let size = checked_size(&shape)?;
+    let size = checked_size(shape)?;
     let product = match (dtype.working(), dtype.size()) {
         _ if a.dtype != dtype.working() || b.dtype != dtype.working() => multiply_halves(&a, &b, size),
         (DType::SFloat, _) => multiply::<f32>(&a, &b, size),
@@ -52,7 +66,7 @@ pub fn dot(left: &Array, right: &Array, dtype: DType) -> Result<Array> {
         (_, 4) => multiply::<u32>(&a, &b, size),
         _ => multiply::<u64>(&a, &b, size),
     }?;
-    converted(Array::from_buffer(dtype.working(), &shape, product)?, dtype)
+    converted(Array::from_buffer(dtype.working(), shape, product)?, dtype)
 }
 
 /// The shape of [`dot`]'s result, or the reason why there is none.

@@ -79,9 +79,9 @@ pub fn refuse_empty(shape: &[usize]) -> Result<()> {
     if shape.contains(&0) { Err(Error::EmptyReduction { shape: shape.to_vec() }.into()) } else { Ok(()) }
 }
 
-/// The type of a sum or product: integers widen to 64 bits.
+/// The type of a sum or product: integers and bits widen to 64 bits.
 pub fn total_type(dtype: DType) -> DType {
-    if dtype.is_integer() { dtype.widest() } else { dtype }
+    if dtype.is_integer() { dtype.widest() } else { dtype.for_arithmetic() }
 }
 
 #[inline]
@@ -111,7 +111,7 @@ fn reduce_by_plan(reduction: Reduction, array: &Array, options: &Options) -> Res
         Sum => input.sum(&values, total_type(dtype)),
         KahanSum => input.compensated_sum(&values),
         Prod => input.fold(
-            &input.replacing_nan(&values.cast(dtype.widest())?, 1)?,
+            &input.replacing_nan(&values.cast(total_type(dtype).widest())?, 1)?,
             Fold::Product,
             total_type(dtype),
         ),

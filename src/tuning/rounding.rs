@@ -32,6 +32,8 @@ pub const MOST_UNDIVIDED_WORK: usize = 192 << 10;
 /// Up to this many rows or columns, a factor is used like a few vectors: the other is read where it
 /// lies, since packing it would cost more than the arithmetic.
 pub const FEW_VECTORS: usize = 4;
+/// A large factor of narrow integers is widened so many elements at a time.
+pub const WIDENED_SLAB: usize = 256 << 10;
 /// Below this many terms, `gemm` spends much of its time on allocating and packing.
 pub const LEAST_GEMM_TERMS: usize = 8000;
 /// With fewer tiles than this, the inner dimension is shared among tasks too.

@@ -113,6 +113,8 @@ pub const SHALLOW_COLUMNS: usize = 256;
 /// pieces is widened whole.
 pub const WIDENED_PIECE: usize = 4096;
 pub const MOST_WIDENED_WHOLE: usize = 16 * WIDENED_PIECE;
+/// Below this length, adding up the lanes of a dot product of bytes costs more than widening them saves.
+pub const SHORTEST_BYTE_DOT: usize = 32;
 
 // Fourier transforms
 

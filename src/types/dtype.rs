@@ -124,6 +124,12 @@ impl DType {
         if matches!(self, Self::HFloat | Self::BFloat) { Self::SFloat } else { self }
     }
 
+    /// The type of arithmetic among arrays of this one: bits count as `Int64`.
+    #[inline]
+    pub fn for_arithmetic(self) -> Self {
+        if self == Self::Bit { Self::Int64 } else { self }
+    }
+
     /// The largest type of the same kind.
     pub fn widest(self) -> Self {
         match self.kind() {

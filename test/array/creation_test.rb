@@ -77,6 +77,21 @@ class CreationTest < RumoTest
     end
   end
 
+  def test_evenly_spaced_values_without_the_end
+    each_type(NUMBERS) { |type| assert_array type, [2, 4, 6], type.linspace(2, 8, 3, endpoint: false) }
+
+    assert_array Rumo::DFloat, [1, 10], Rumo::DFloat.logspace(0, 2, 2, endpoint: false)
+    assert_equal [(2**60) + 1, (2**60) + 3], Rumo::Int64.linspace((2**60) + 1, (2**60) + 5, 2, endpoint: false).to_a
+    assert_equal([[], [3]], [0, 1].map { |count| Rumo::DFloat.linspace(3, 4, count, endpoint: false).to_a })
+  end
+
+  def test_the_base_class_makes_doubles
+    assert_array Rumo::DFloat, [[0, 0]], Rumo::NArray.zeros(1, 2)
+    assert_array Rumo::DFloat, [1, 1], Rumo::NArray.ones([2])
+    assert_array Rumo::DFloat, [[1]], Rumo::NArray.eye(1)
+    assert_array Rumo::DFloat, [0, 0.5, 1], Rumo::NArray.linspace(0, 1, 3)
+  end
+
   def test_an_unallocated_array_cannot_be_read_until_it_is_written
     each_type(NUMBERS) do |type|
       array = type.new(2)

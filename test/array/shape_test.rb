@@ -76,6 +76,30 @@ class ShapeTest < RumoTest
     end
   end
 
+  def test_reshape_takes_a_list_and_minus_one
+    array = Rumo::Int32.new(6).seq
+
+    assert_equal [[2, 3], [3, 2], [6]],
+                 [array.reshape(-1, 3), array.reshape([3, -1]), array.reshape!([-1])].map(&:shape)
+    assert_equal 0, Rumo::Int32[7].reshape([]).ndim
+    assert_refusals ArgumentError => [[-1, -1], [-1, nil], [-2, 3], [-1, 4], [[2], 3], []].map { |s|
+                                       lambda {
+                                         array.reshape(*s)
+                                       }
+                                     }
+  end
+
+  def test_broadcasting_together
+    row = Rumo::Int32[1, 2]
+    views = Rumo::NArray.broadcast_arrays(row, [[0.5], [1.5]], 7)
+    row[0] = 9
+
+    assert_equal [[[9, 2]] * 2, [[0.5] * 2, [1.5] * 2], [[7] * 2] * 2], views.map(&:to_a)
+    assert views.all?(&:frozen?)
+    assert_equal [[], [0, 3]], [Rumo.broadcast_shapes, Rumo.broadcast_shapes([0, 1], 3, [])]
+    assert_refusals ShapeError => [-> { Rumo.broadcast_shapes([2], [3]) }, -> { Rumo.broadcast_arrays(row, [1, 2, 3]) }]
+  end
+
   def test_refusals
     matrix = Rumo::DFloat.new(2, 3).seq
 

@@ -5,10 +5,14 @@ require_relative "support/device_test_case"
 # Every element-wise operation, on every type that has it and at the edges of that type.
 class DeviceElementwiseCases < DeviceTestCase
   EXACT_UNARY = %i[-@ ~ abs sign square floor ceil round trunc rint modf isnan isinf isposinf isneginf isfinite signbit
-                   conj im real imag swap_byte].freeze
+                   conj im real imag swap_byte popcount nan_to_num].freeze
   EXACT_BINARY = %i[+ - * eq ne lt le gt ge & | ^ << >> copysign].freeze
   DIVIDING = %i[/ % floor_div floor_mod].freeze
-  FUNCTIONS = (Rumo::DFloat::Math.singleton_methods - %i[atan2 hypot ldexp frexp derivative]).sort.freeze
+  OF_TWO_VALUES = %i[atan2 hypot ldexp logaddexp nextafter].freeze
+  FUNCTIONS = (Rumo::DFloat::Math.singleton_methods - OF_TWO_VALUES - %i[frexp derivative]).sort.freeze
+
+  # Near a root these are differences of larger terms, of about this size.
+  SCALES = Hash.new(0).merge(lgamma: 1, logaddexp: 1).freeze
 
   def test_unary_operations_are_exact
     each_case(having(EXACT_UNARY)) do |name, type|
@@ -40,6 +44,12 @@ class DeviceElementwiseCases < DeviceTestCase
     end
   end
 
+  def test_rounding_to_digits_is_exact
+    each_case(DEVICE_NUMBERS.product([-1, 2])) do |type, digits|
+      assert_agreement(edges(type)) { |values| values.round(digits) }
+    end
+  end
+
   def test_casts_are_exact
     casts = DEVICE_TYPES.permutation(2).select { |from, to| !COMPLEXES.include?(from) || COMPLEXES.include?(to) }
     each_case(casts) { |from, to| assert_agreement(edges(from)) { |values| to.cast(values) } }
@@ -56,21 +66,24 @@ class DeviceElementwiseCases < DeviceTestCase
 
   def test_functions
     each_case(FUNCTIONS.product(INEXACT).select { |name, type| type::Math.respond_to?(name) }) do |name, type|
-      assert_agreement(arguments(type), ulps: MATH_BOUND) { |values| Rumo::NMath.public_send(name, values) }
+      assert_agreement(arguments(type), ulps: MATH_BOUND, scale: SCALES[name]) { |x| Rumo::NMath.public_send(name, x) }
     end
   end
 
   # Near a root, a slope is a difference of larger terms.
   def test_slopes
     each_case(FUNCTIONS.product(FLOATS)) do |name, type|
-      scale = %i[sinc gelu silu].include?(name) ? 0.1 : 0
+      scale = %i[sinc gelu gelu_tanh silu].include?(name) ? 0.1 : SCALES[name]
       assert_agreement(arguments(type), ulps: MATH_BOUND, scale:) { |values| Rumo::NMath.derivative(name, values) }
     end
   end
 
   def test_functions_of_two_values
-    each_case(%i[atan2 hypot ldexp].product(FLOATS + HALVES)) do |name, type|
-      assert_agreement(*pairs_of(edges(type)), ulps: MATH_BOUND) { |x, y| Rumo::NMath.public_send(name, x, y) }
+    each_case(OF_TWO_VALUES.product(FLOATS + HALVES)) do |name, type|
+      ulps = name == :nextafter ? 0 : MATH_BOUND
+      assert_agreement(*pairs_of(edges(type)), ulps:, scale: SCALES[name]) do |x, y|
+        Rumo::NMath.public_send(name, x, y)
+      end
       assert_agreement(edges(type)) { |values| Rumo::NMath.frexp(values) }
     end
   end

@@ -13,14 +13,14 @@ class DeviceRandomPlanCases < DeviceTestCase
     ->(left, right) { left / ((right.eq(0) | right.ne(right)).cast_to(right.class) + right) },
     ->(left, right) { Rumo.where(left.ne(right), left, right * 2) },
     ->(left, _) { left.reverse(-1) },
-    ->(left, _) { Rumo::Int32.cast(left.respond_to?(:imag) ? left.imag : left) }
+    ->(left, _) { Rumo::Int32.cast(left.respond_to?(:set_imag) ? left.imag : left) }
   ].freeze
   ENDINGS = [
     ->(values, _, _) { values },
-    ->(values, _, target) { target.store(values.respond_to?(:imag) ? values.real : values) },
+    ->(values, _, target) { target.store(values.real) },
     ->(values, axis, _) { values.ne(values * values).count_true(axis:, keepdims: true) },
-    ->(values, axis, _) { Rumo::Int64.cast(values.respond_to?(:imag) ? values.real : values).cumsum(axis:) },
-    ->(values, axis, _) { (values.respond_to?(:imag) ? values.real : values).argmax(axis:) }
+    ->(values, axis, _) { Rumo::Int64.cast(values.real).cumsum(axis:) },
+    ->(values, axis, _) { values.real.argmax(axis:) }
   ].freeze
 
   def test_random_plans = each_case([*0...PLANS]) { |number| check(Random.new((SEED << 32) + number)) }

@@ -127,6 +127,6 @@ class ArithmeticTest < RumoTest
   def test_refusals
     assert_refusals ShapeError => [-> { Rumo::DFloat.zeros(2, 3) + Rumo::DFloat[1, 2] }],
                     Rumo::NArray::OperationError => [-> { Rumo::DFloat[1].clip(3, 1) }],
-                    NoMethodError => [-> { Rumo::Int32[1].isnan }, -> { Rumo::DFloat[1] & 1 }, -> { Rumo::Bit[1] + 1 }]
+                    NoMethodError => [-> { Rumo::Int32[1].modf }, -> { Rumo::DFloat[1] & 1 }, -> { Rumo::Bit[1] % 1 }]
   end
 end

@@ -169,6 +169,18 @@ impl Call<'_> {
         given.map(arguments::integer).transpose()
     }
 
+    /// The type that `type:` asks a sum or product to be taken in.
+    #[inline]
+    pub fn working_type(&self) -> Result<Option<DType>> {
+        let Some(given) = self.keyword("type") else { return Ok(None) };
+        match classes::element_type(RClass::try_convert(given)?)? {
+            dtype @ (DType::Bit | DType::Record(_)) => {
+                Err(Error::argument(format!("{dtype} cannot hold a sum")))
+            }
+            dtype => Ok(Some(dtype)),
+        }
+    }
+
     /// The receiver of an instance method.
     #[inline(always)]
     pub fn this(&self) -> Result<NArray> {

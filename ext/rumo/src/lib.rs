@@ -18,6 +18,7 @@ mod objects;
 mod operands;
 mod placement;
 mod scopes;
+mod shifts;
 mod tables;
 
 #[magnus::init(name = "rumo")]
@@ -27,6 +28,7 @@ fn init(ruby: &magnus::Ruby) -> Result<(), magnus::Error> {
     collection::restart_count();
     classes::define(ruby)?;
     tables::register(ruby)?;
+    shifts::register(ruby)?;
     interpreter::memory_view::register(ruby)?;
     c_interface::register(ruby)
 }

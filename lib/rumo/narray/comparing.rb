@@ -3,7 +3,7 @@
 module Rumo
   # Comparing within a tolerance.
   class NArray
-    def allclose?(other, rtol: 1e-5, atol: 1e-8, equal_nan: false)
+    def isclose(other, rtol: 1e-5, atol: 1e-8, equal_nan: false)
       raise TypeError, "nil is not an operand" if other.nil?
 
       other = Precision.cast(other)
@@ -11,9 +11,10 @@ module Rumo
       distance = (long_beside_real?(other) ? Precision.difference(self, other) : mine - theirs).abs
       # An infinity makes the tolerance infinite too, and is close only to itself.
       close = (distance.le((theirs.abs * rtol) + atol) & theirs.isfinite) | (mine.eq(theirs) & mine.isinf)
-      close |= mine.isnan & theirs.isnan if equal_nan
-      close.count_false.zero?
+      equal_nan ? close | (mine.isnan & theirs.isnan) : close
     end
+
+    def allclose?(other, **tolerances) = isclose(other, **tolerances).count_false.zero?
 
     private
 

@@ -56,7 +56,7 @@ module Rumo
       # Floats that lie further apart than the step can round to `stop`. Those repeat the element before them.
       def short_of(stop, step, sequence)
         is_past = ->(at) { sequence[at].real.then { |element| element.finite? && reached?(stop, step, element) } }
-        return sequence unless sequence.respond_to?(:isnan) && is_past.call(-1)
+        return sequence unless Precision.fractional?(sequence.class) && is_past.call(-1)
 
         first = (0...sequence.size).bsearch(&is_past)
         sequence[first..] = sequence[first - 1] if first.positive?

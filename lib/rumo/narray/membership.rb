@@ -30,13 +30,13 @@ module Rumo
 
       # One float in a list makes floats of the integers beside it.
       def may_be_rounded?(candidates)
-        candidates.respond_to?(:isfinite) && !candidates.is_a?(RObject) &&
+        Precision.fractional?(candidates.class) && !candidates.is_a?(RObject) &&
           candidates.abs.ge(Precision::EXACT_IN_DOUBLE).any?
       end
 
       # As in a comparison, Ruby's floats take the precision of a float array.
       def rounded_like(type, candidates)
-        return candidates unless type.method_defined?(:isnan)
+        return candidates unless Precision.fractional?(type)
         return type.cast(candidates) if candidates.is_a?(DFloat) || (complex?(candidates) && type <= SComplex)
 
         candidates.is_a?(Int64) ? DFloat.cast(candidates) : candidates
@@ -65,8 +65,9 @@ module Rumo
 
       # `eq` between integers and floats, or floats of two types, would round one side.
       def same_values(one, other)
-        return one.eq(other) if one.instance_of?(other.class) || [one, other].none? { _1.respond_to?(:isnan) }
-        return Precision.difference(one, other).eq(0) if [one, other].any? { Precision.long?(_1.class) }
+        types = [one.class, other.class].uniq
+        return one.eq(other) if types.one? || types.none? { Precision.fractional?(_1) }
+        return Precision.difference(one, other).eq(0) if types.any? { Precision.long?(_1) }
 
         DFloat.cast(one).eq(DFloat.cast(other))
       end

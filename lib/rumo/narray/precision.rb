@@ -8,7 +8,12 @@ module Rumo
       # A double holds every integer up to this.
       EXACT_IN_DOUBLE = 2**Float::MANT_DIG
 
+      FRACTIONAL = [HFloat, BFloat, SFloat, DFloat, SComplex, DComplex, RObject].freeze
+
       module_function
+
+      # Whether the type holds more than whole numbers.
+      def fractional?(type) = FRACTIONAL.any? { |known| type <= known }
 
       def half?(type) = type <= HFloat || type <= BFloat
 

@@ -1,7 +1,7 @@
 # frozen_string_literal: true
 
 module Rumo
-  # The products that are one broadcast multiplication.
+  # The products that are made of broadcast multiplications.
   class NArray
     def inner(other, axis: -1) = mulsum(other, axis:)
 
@@ -21,6 +21,24 @@ module Rumo
 
       product = Axes.gaps_after(self) * Axes.gaps_before(other)
       lengths.empty? ? product : product.reshape!(*lengths)
+    end
+
+    def cross(other, axis: -1)
+      other = NArray.cast(other)
+      type = self.class.upcast(other.class) || self.class
+      (x, y, z), (u, v, w) = [self, other].map { |vectors| components_of(vectors, axis, Precision.working(type)) }
+      product = NArray.concatenate([(y * w) - (z * v), (z * u) - (x * w), (x * v) - (y * u)], axis: -1)
+      Precision.rounded(product, type).moveaxis(-1, axis)
+    end
+
+    private
+
+    # The three components as `type`, each with a last axis of length 1.
+    def components_of(vectors, axis, type)
+      rows = type.cast(vectors).moveaxis(axis, -1)
+      raise ShapeError, "axis #{axis} of #{vectors.shape} does not have 3 elements" unless rows.shape.last == 3
+
+      Array.new(3) { |position| rows[false, position..position] }
     end
   end
 end

@@ -67,7 +67,7 @@ module Rumo
     end
 
     def checked_counts(counts)
-      wide = Int64.cast(counts).view unless counts.respond_to?(:isnan)
+      wide = Int64.cast(counts).view unless Precision.fractional?(counts.class)
       raise ArgumentError, "counts must be integers, and not negative" if wide.nil? || wide.min.negative?
 
       wide

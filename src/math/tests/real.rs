@@ -1,4 +1,4 @@
-use super::wide::{LN_2, ONE, Wide};
+use super::wide::{LN_2, ONE, PI, Wide};
 use crate::math::Function::{self, *};
 use crate::math::float::Float;
 use crate::math::{Kernel, Real};
@@ -44,15 +44,33 @@ fn reference(function: Function, x: Wide) -> Wide {
         Sinc => x.sin() / x,
         Erf => x.erf(),
         Erfc => x.erfc(),
+        Lgamma => x.lgamma(),
         Sigmoid => sigmoid(),
         Relu => relu,
         Softplus => relu + (-size).exp().log1p(),
         Softsign => x / (size + 1.0),
         Gelu => x * 0.5 * (-x / (ONE * 2.0).sqrt()).erfc(),
+        GeluTanh => x * reference(Sigmoid, gelu_logit(x)),
         Silu => x * sigmoid(),
         Selu if x.0 > 0.0 => x * 1.0507009873554805,
         Selu => x.expm1() * 1.7580993408473768,
         Gaussian => (-x * x).exp(),
+    }
+}
+
+fn gelu_logit(x: Wide) -> Wide {
+    (x + x * x * x * 44_715.0 / 1e6) * (ONE * 8.0 / PI).sqrt()
+}
+
+/// In units of the last place.
+fn most_error(function: Function, x: f64) -> f64 {
+    match function {
+        // Below zero it has two roots between each pair of poles, near which only the absolute error is small.
+        Lgamma if x < 0.0 => INFINITY,
+        // The left tail magnifies the rounding of the logit.
+        GeluTanh if x < 0.0 => 5.0 + 6.0 * gelu_logit(x.max(-40.0).into()).0.abs(),
+        Lgamma | Sigmoid | Gelu | GeluTanh | Silu | Selu => 5.0,
+        _ => 2.0,
     }
 }
 
@@ -97,13 +115,15 @@ fn same<T: Float>(a: T, b: T) -> bool {
 fn check_values<T: Float>() {
     for (&function, seed) in Function::ALL.iter().zip(0..) {
         let input = arguments::<T>(seed);
-        let limit = if matches!(function, Sigmoid | Gelu | Silu | Selu) { 5.0 } else { 2.0 };
         for (&x, got) in input.iter().zip(apply(T::function(function), &input)) {
             let (x, want) = (x.into(), reference(function, x.into().into()));
-            // These two multiply by `x` a factor that may be subnormal.
-            if matches!(function, Gelu | Silu) && T::of((want.0 / x).abs()) < T::min_positive_value() {
+            // These multiply by `x` a factor that may be subnormal.
+            if matches!(function, Gelu | GeluTanh | Silu)
+                && T::of((want.0 / x).abs()) < T::min_positive_value()
+            {
                 continue;
             }
+            let limit = most_error(function, x);
             assert!(ulps(got, want) <= limit, "{function:?}({x:e}) is {} ULP off", ulps(got, want));
         }
     }
@@ -149,7 +169,9 @@ fn check_derivatives<T: Float>() {
         for (&x, got) in input.iter().zip(apply(T::derivative(function), &input)) {
             let (x, got): (Wide, f64) = (x.into().into(), got.into());
             let want = (reference(function, x + step) - reference(function, x - step)).0 / (2.0 * step);
-            let tolerance = 8.0 * T::epsilon().into() * want.abs().max(0.05);
+            // Near a root, a slope is a difference of terms of about this size.
+            let terms = if matches!(function, Lgamma | GeluTanh) { 2.0 } else { 0.05 };
+            let tolerance = 8.0 * T::epsilon().into() * want.abs().max(terms);
             assert!(
                 (got - want).abs() <= tolerance || (got.is_nan() && want.is_nan()),
                 "{function:?}'({x:?}) = {got}, not {want}"
@@ -178,7 +200,8 @@ fn derivatives_keep_their_tails() {
     for (function, x, want) in tails {
         assert!((apply(f64::derivative(function), &[x])[0] / want - 1.0).abs() < 1e-15, "{function:?}");
     }
-    for function in [Tanh, Erf, Erfc, Sigmoid, Relu, Softplus, Softsign, Gelu, Silu, Selu, Gaussian] {
+    for function in [Tanh, Erf, Erfc, Sigmoid, Relu, Softplus, Softsign, Gelu, GeluTanh, Silu, Selu, Gaussian]
+    {
         let slopes = apply(f64::derivative(function), &[-INFINITY, f64::MIN, f64::MAX, INFINITY]);
         assert!(slopes[1].abs() == 0.0 && slopes[0] == 0.0 && slopes[2] == slopes[3], "{function:?}");
     }
@@ -251,6 +274,7 @@ fn activations_reach_their_limits() {
         (Softplus, [0.0, LN_2.0, INFINITY]),
         (Softsign, [-1.0, 0.0, 1.0]),
         (Gelu, [0.0, 0.0, INFINITY]),
+        (GeluTanh, [0.0, 0.0, INFINITY]),
         (Silu, [0.0, 0.0, INFINITY]),
         (Selu, [-1.7580993408473768, 0.0, INFINITY]),
         (Gaussian, [0.0, 1.0, 0.0]),
@@ -310,7 +334,7 @@ fn results_do_not_depend_on_position_or_neighbours() {
 #[test]
 fn names_identify_functions() {
     for &function in Function::ALL {
-        assert_eq!(function.name(), format!("{function:?}").to_lowercase());
+        assert_eq!(function.name().replace('_', ""), format!("{function:?}").to_lowercase());
         assert_eq!(Function::from_name(function.name()), Some(function));
     }
     assert_eq!(Function::from_name("atan2"), None);

@@ -141,6 +141,17 @@ impl Wide {
         rough + (self * cos - x * sin) / (x * cos + self * sin)
     }
 
+    /// Stirling's series, so far to the right that five terms are enough.
+    pub fn lgamma(self) -> Self {
+        const SHIFT: i32 = 200;
+        let far = self + f64::from(SHIFT);
+        let series = [1188.0, -1680.0, 1260.0, -360.0, 12.0]
+            .iter()
+            .fold(Self::from(0.0), |sum, &divisor| sum / far / far + ONE / divisor);
+        let stirling = (far - 0.5) * far.log() - far + (PI * 2.0).log() * 0.5 + series / far;
+        (0..SHIFT).fold(stirling, |sum, k| sum - (self + f64::from(k)).abs().log())
+    }
+
     pub fn erf(self) -> Self {
         if self.0.abs() > 4.0 {
             return (ONE - self.abs().erfc()) * self.0.signum();

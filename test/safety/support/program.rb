@@ -5,7 +5,7 @@ class Program
   TYPES = [Rumo::Bit, Rumo::Int8, Rumo::UInt16, Rumo::Int32, Rumo::Int64, Rumo::HFloat, Rumo::BFloat, Rumo::SFloat,
            Rumo::DFloat, Rumo::DFloat, Rumo::DFloat, Rumo::DComplex].freeze
   BINARY = %i[+ + - * * / % ** eq gt le & | floor_div copysign].freeze
-  UNARY = %i[-@ abs square sign floor reciprocal isnan ~ real conj].freeze
+  UNARY = %i[-@ abs square sign floor reciprocal isnan ~ real conj imag nan_to_num popcount].freeze
   MATH = %i[exp sin sqrt log tanh sigmoid relu gelu].freeze
   REDUCTIONS = %i[sum prod mean var min max argmax min_index cumsum count_true sort].freeze
   STEPS = { assign: 10, alias_part: 3, poke: 2, store: 3, update: 3, chain: 1, reshape: 1, seal: 1, release: 1,
@@ -55,10 +55,10 @@ class Program
   # A processor passes on the sign and payload of whichever NaN it is given first, so all NaNs count as one.
   def bits(value)
     return value.inspect unless value.is_a?(Rumo::NArray)
-    return [bits(value.real), bits(value.imag)] if value.respond_to?(:imag)
+    return [bits(value.real), bits(value.imag)] if value.respond_to?(:set_imag)
 
     plain = value.dup
-    plain[plain.isnan] = Float::NAN if plain.respond_to?(:isnan)
+    plain[plain.isnan] = Float::NAN if plain.respond_to?(:modf)
     [value.class, value.shape, plain.to_binary.hash]
   end
 

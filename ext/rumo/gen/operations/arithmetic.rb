@@ -5,7 +5,10 @@ topic "Arithmetic", <<~TEXT
   first cast to the receiver's type, so beside integers its fractions are cut off.
 TEXT
 
-section "Operators", "Integer results wrap around.", on: :numbers, sig: "(operand other) -> NArray", gpu: true
+section "Operators",
+        "Integer results wrap around. A `Bit` counts as 0 or 1 of the other operand's type, or of `Int64` beside an " \
+        "Integer or another `Bit`.",
+        on: :all, sig: "(operand other) -> NArray", gpu: true
 
 op "+", rust: "elementwise::binary(Op::Add)", doc: "Adds.", example: "Rumo::Int32[1, 2] + 1 # => [2, 3]"
 op "-", rust: "elementwise::binary(Op::Sub)", doc: "Subtracts.", example: "Rumo::Int32[5, 7] - [1, 2] # => [4, 5]"
@@ -22,9 +25,14 @@ op "**",
    example: "Rumo::Int32[2, 3]**2 # => [4, 9]"
 
 op "-@",
-   sig: "() -> self", rust: "elementwise::unary(Op::Neg)",
+   sig: "() -> NArray", rust: "elementwise::unary(Op::Neg)",
    doc: "Negates.",
    example: "-Rumo::Int32[1, -2] # => [-1, 2]"
+
+op "+@",
+   sig: "() -> self", rust: "convert::copy",
+   doc: "A copy.",
+   example: "+Rumo::Int32[1, -2] # => [1, -2]"
 
 section "Division with a remainder", on: %i[reals robject], sig: "(operand other) -> NArray", gpu: true
 
@@ -98,9 +106,14 @@ op "trunc",
    example: "Rumo::DFloat[1.5, -1.5].trunc # => [1.0, -1.0]"
 
 op "round",
-   rust: "elementwise::unary(Op::Round)",
-   doc: "Rounds to the nearest whole number, and halves away from zero.",
-   example: "Rumo::DFloat[2.5, -2.5].round # => [3.0, -3.0]"
+   on: :numbers, sig: "(?Integer? digits) -> self", rust: "elementwise::round",
+   doc: "Rounds to `digits` decimal places (none by default), and halves away from zero, as Ruby's numbers do. " \
+        "Integers that need no rounding give a view.",
+   example: <<~RUBY
+     Rumo::DFloat[2.5, -2.5].round # => [3.0, -3.0]
+     Rumo::DFloat[3.14159, 0.125].round(2) # => [3.14, 0.13]
+     Rumo::Int32[149, -150].round(-2) # => [100, -200]
+   RUBY
 
 op "rint",
    on: %i[floats complexes], rust: "elementwise::unary(Op::Rint)",
@@ -112,10 +125,10 @@ op "modf",
    doc: "The fractional parts and the whole parts.",
    example: "Rumo::DFloat[2.25, -1.5].modf # => [[0.25, -0.5], [2.0, -1.0]]"
 
-op "round",
-   on: :integers, aliases: %w[floor ceil trunc rint], rust: "views::view",
+op "floor",
+   on: :integers, aliases: %w[ceil trunc rint], rust: "views::view",
    doc: "A view of the array, since integers need no rounding.",
-   example: "Rumo::Int32[1, 2].round # => [1, 2]"
+   example: "Rumo::Int32[1, 2].floor # => [1, 2]"
 
 section "Choosing values", on: %i[reals robject], gpu: true
 
@@ -141,6 +154,13 @@ op "replace",
    doc: "The array with `new` wherever it has `old`, which may be NaN.",
    example: "Rumo::DFloat[1, Float::NAN].replace(Float::NAN, 0) # => [1.0, 0.0]"
 
+op "nan_to_num",
+   on: %i[reals complexes], sig: "(?nan: operand?, ?posinf: operand?, ?neginf: operand?) -> self",
+   rust: "elementwise::nan_to_num",
+   doc: "The array with numbers in place of NaN and the infinities: by default 0, and the type's `MAX` with either " \
+        "sign. Each part of a complex number is replaced alone.",
+   example: "(Rumo::DFloat[0, 1, -1] / 0).nan_to_num(posinf: 9, neginf: -9) # => [0.0, 9.0, -9.0]"
+
 op "where",
    on: :rumo, sig: "(operand mask, operand if_set, operand if_clear) -> NArray", rust: "elementwise::where_",
    doc: "Takes each element from one of two operands, as the mask says.",
@@ -149,17 +169,17 @@ op "where",
 section "Complex numbers", on: :complexes, sig: "() -> NArray", gpu: true
 
 op "real",
-   rust: "elementwise::unary(Op::Real)",
+   on: %i[complexes robject], rust: "elementwise::unary(Op::Real)",
    doc: "The real parts.",
    example: "Rumo::DComplex[1 + 2i].real # => [1.0]"
 
 op "imag",
-   rust: "elementwise::unary(Op::Imag)",
+   on: %i[complexes robject], rust: "elementwise::unary(Op::Imag)",
    doc: "The imaginary parts.",
    example: "Rumo::DComplex[1 + 2i].imag # => [2.0]"
 
 op "arg",
-   aliases: %w[angle], rust: "elementwise::unary(Op::Arg)",
+   on: %i[complexes robject], aliases: %w[angle], rust: "elementwise::unary(Op::Arg)",
    doc: "The angle from the positive real axis, in radians.",
    example: "Rumo::DComplex[1i, -1].arg # => [1.5708, 3.1416]"
 
@@ -191,7 +211,24 @@ op "set_imag",
      z # => [1.0 + 5.0i]
    RUBY
 
+section "Real numbers as complex ones", on: %i[bit reals], sig: "() -> self", gpu: true
+
+op "real",
+   rust: "views::view",
+   doc: "A view of the array, unchanged.",
+   example: "Rumo::Int32[1, 2].real # => [1, 2]"
+
+op "imag",
+   rust: "parts::imag",
+   doc: "Zeros.",
+   example: "Rumo::Int32[1, 2].imag # => [0, 0]"
+
+op "arg",
+   aliases: %w[angle], sig: "() -> NArray", rust: "parts::arg",
+   doc: "π for a negative number, and otherwise 0.",
+   example: "Rumo::Int32[1, -2].arg # => [0.0, 3.1416]"
+
 op "conj",
-   on: %i[reals robject], aliases: %w[conjugate im], sig: "() -> self", rust: "views::view",
+   on: %i[bit reals robject], aliases: %w[conjugate im], rust: "views::view",
    doc: "A view of the array, unchanged.",
    example: "Rumo::Int32[1, 2].conj # => [1, 2]"

@@ -2,7 +2,8 @@
 
 topic "Creating arrays", "Arrays from shapes, Ruby values and sequences."
 
-section "From a shape", on: :narray, scope: :class, gpu: true
+section "From a shape", "Called on `NArray` itself, all but `new_like` give a `DFloat`.",
+        on: :narray, scope: :class, gpu: true
 
 op "initialize",
    scope: :instance, private: true, sig: "(*shape shape) -> void", rust: "construct::initialize",
@@ -33,13 +34,18 @@ op "new_like",
    example: "Rumo::DFloat.new_like([[1, 2, 3], [4, 5, 6]]).shape # => [2, 3]"
 
 op "linspace",
-   only: :numbers, sig: "(Numeric first, Numeric last, ?Integer count) -> instance", rust: "construct::linspace",
-   doc: "`count` evenly spaced values (100 by default), both ends included.",
-   example: "Rumo::DFloat.linspace(0, 1, 3) # => [0.0, 0.5, 1.0]"
+   only: :numbers, sig: "(Numeric first, Numeric last, ?Integer count, ?endpoint: bool) -> instance",
+   rust: "construct::linspace",
+   doc: "`count` evenly spaced values (100 by default). They end at `last`, or with `endpoint: false` a step before it.",
+   example: <<~RUBY
+     Rumo::DFloat.linspace(0, 1, 3) # => [0.0, 0.5, 1.0]
+     Rumo::DFloat.linspace(0, 1, 2, endpoint: false) # => [0.0, 0.5]
+   RUBY
 
 op "logspace",
    only: %i[floats complexes robject],
-   sig: "(Numeric first, Numeric last, ?Integer count, ?Numeric base) -> instance", rust: "construct::logspace",
+   sig: "(Numeric first, Numeric last, ?Integer count, ?Numeric base, ?endpoint: bool) -> instance",
+   rust: "construct::logspace",
    doc: "`count` powers (50 by default) of `base` (10 by default), with evenly spaced exponents.",
    example: "Rumo::DFloat.logspace(0, 2, 3) # => [1.0, 10.0, 100.0]"
 

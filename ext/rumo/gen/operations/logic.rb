@@ -2,7 +2,7 @@
 
 topic "Comparisons and logic", "Element-wise tests, which give `Bit` arrays, and what can be done with those."
 
-section "Comparisons", on: %i[reals robject], sig: "(operand other) -> Bit", gpu: true
+section "Comparisons", on: %i[bit reals robject], sig: "(operand other) -> Bit", gpu: true
 
 op "==",
    on: :narray, sig: "(untyped other) -> bool", rust: "elementwise::equals",
@@ -15,7 +15,7 @@ op "eq",
    example: "Rumo::Int32[1, 2].eq(2) # => [0, 1]"
 
 op "ne",
-   on: :numbers, rust: "elementwise::binary(Op::Ne)",
+   on: :all, rust: "elementwise::binary(Op::Ne)",
    doc: "Marks the elements that differ from `other`.",
    example: "Rumo::Int32[1, 2].ne(2) # => [1, 0]"
 
@@ -49,12 +49,17 @@ op "nearly_eq",
    doc: "The same as `eq`, since integers have no rounding errors.",
    example: "Rumo::Int32[1, 2].nearly_eq(2) # => [0, 1]"
 
-section "Whole arrays", on: :narray
+section "Within a tolerance", on: :narray
+
+op "isclose",
+   sig: "(operand other, ?rtol: Numeric, ?atol: Numeric, ?equal_nan: boolish) -> Bit", gpu: true,
+   doc: "Marks the elements that are within `atol + rtol * other.abs` of `other`. Unless given, `rtol` is 1e-5 and " \
+        "`atol` 1e-8.",
+   example: "Rumo::DFloat[1, 2].isclose([1.000001, 2.1]) # => [1, 0]"
 
 op "allclose?",
    sig: "(operand other, ?rtol: Numeric, ?atol: Numeric, ?equal_nan: boolish) -> bool",
-   doc: "Whether every element is within `atol + rtol * other.abs` of `other`, broadcast. Unless given, `rtol` is " \
-        "1e-5 and `atol` 1e-8.",
+   doc: "Whether `isclose` marks every element.",
    example: "Rumo::DFloat[1, 2].allclose?([1.000001, 2]) # => true"
 
 section "Special values", on: %i[floats complexes robject], sig: "() -> Bit", gpu: true
@@ -89,6 +94,23 @@ op "signbit",
    doc: "Marks the elements with a minus sign, negative zero included.",
    example: "Rumo::DFloat[-1, -0.0, 0].signbit # => [1, 1, 0]"
 
+section "Special values among integers", on: %i[bit integers], sig: "() -> Bit", gpu: true
+
+op "isnan",
+   aliases: %w[isinf isposinf isneginf], rust: "parts::always(false)",
+   doc: "Marks no element.",
+   example: "Rumo::Int32[1, 2].isnan # => [0, 0]"
+
+op "isfinite",
+   rust: "parts::always(true)",
+   doc: "Marks every element.",
+   example: "Rumo::Int32[1, 2].isfinite # => [1, 1]"
+
+op "signbit",
+   on: :integers, rust: "parts::is_negative",
+   doc: "Marks the negative elements.",
+   example: "Rumo::Int32[-1, 0].signbit # => [1, 0]"
+
 section "Bitwise operators", on: %i[bit integers robject], sig: "(operand other) -> NArray", gpu: true
 
 op "&", rust: "elementwise::binary(Op::And)", doc: "And.", example: "Rumo::Bit[1, 1] & Rumo::Bit[1, 0] # => [1, 0]"
@@ -102,13 +124,22 @@ op "~",
 
 op "<<",
    on: %i[integers robject], rust: "elementwise::binary(Op::Shl)",
-   doc: "Shifts left.",
-   example: "Rumo::Int32[1, 3] << 2 # => [4, 12]"
+   doc: "Shifts left. An Integer may be on the left of either shift.",
+   example: <<~RUBY
+     Rumo::Int32[1, 3] << 2 # => [4, 12]
+     1 << Rumo::Int32[0, 3] # => [1, 8]
+   RUBY
 
 op ">>",
    on: %i[integers robject], rust: "elementwise::binary(Op::Shr)",
    doc: "Shifts right, keeping the sign.",
    example: "Rumo::Int32[8, -8] >> 2 # => [2, -2]"
+
+op "popcount",
+   on: %i[bit integers], sig: "() -> UInt8", rust: "elementwise::unary(Op::PopCount)",
+   doc: "The number of ones in the absolute value of each element. To count those of a negative number's own bits, " \
+        "`reinterpret` it as unsigned.",
+   example: "Rumo::Int32[7, 8, -3].popcount # => [3, 1, 2]"
 
 reduction = "(*axes axes, ?axis: axes?, ?keepdims: boolish, ?nan: boolish, ?out: NArray?) -> untyped"
 

@@ -138,6 +138,11 @@ op "erfc",
    doc: "`1 - erf(x)`, accurate for large x.",
    example: "Rumo::NMath.erfc(Rumo::DFloat[0, 1]) # => [1.0, 0.1573]"
 
+op "lgamma",
+   rust: "math::function(Function::Lgamma)",
+   doc: "The logarithm of the magnitude of the gamma function, so that `lgamma(n + 1)` is that of n factorial.",
+   example: "Rumo::NMath.lgamma(Rumo::DFloat[1, 5]) # => [0.0, 3.1781]"
+
 op "atan2",
    sig: "(operand y, operand x) -> untyped", rust: "math::binary(Op::Atan2)",
    doc: "The angle of the point (x, y), between -π and π.",
@@ -147,6 +152,16 @@ op "hypot",
    sig: "(operand x, operand y) -> untyped", rust: "math::binary(Op::Hypot)",
    doc: "The distance of the point (x, y) from the origin, without overflow on the way.",
    example: "Rumo::NMath.hypot(Rumo::DFloat[3, 0], 4) # => [5.0, 4.0]"
+
+op "logaddexp",
+   sig: "(operand x, operand y) -> untyped", rust: "math::binary(Op::LogAddExp)",
+   doc: "`log(exp(x) + exp(y))`, without overflow or underflow on the way.",
+   example: "Rumo::NMath.logaddexp(Rumo::DFloat[0, 1000], 0) # => [0.6931, 1000.0]"
+
+op "nextafter",
+   sig: "(operand x, operand towards) -> untyped", rust: "math::binary(Op::NextAfter)",
+   doc: "The float of the same type that lies next to x, on the side of `towards`.",
+   example: "Rumo::NMath.nextafter(Rumo::HFloat[1024, 1024], [0, 2000]) # => [1023.5, 1025.0]"
 
 op "ldexp",
    sig: "(operand fraction, operand exponent) -> untyped", rust: "math::binary(Op::Ldexp)",
@@ -185,6 +200,11 @@ op "gelu",
    rust: "math::function(Function::Gelu)",
    doc: "x times the standard normal distribution function at x.",
    example: "Rumo::NMath.gelu(Rumo::DFloat[-1, 2]) # => [-0.1587, 1.9545]"
+
+op "gelu_tanh",
+   rust: "math::function(Function::GeluTanh)",
+   doc: "The form of `gelu` that GPT-2 and BERT use: `x * (1 + tanh(sqrt(2 / π) * (x + 0.044715 * x**3))) / 2`.",
+   example: "Rumo::NMath.gelu_tanh(Rumo::DFloat[-1, 2]) # => [-0.1588, 1.9546]"
 
 op "silu",
    rust: "math::function(Function::Silu)",

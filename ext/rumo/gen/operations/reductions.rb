@@ -10,17 +10,19 @@ topic "Reductions", <<~TEXT
   | `nan: true` | Reverses the treatment of NaN that the section describes |
   | `out:` | Where the signature has it: an existing array, to be filled with the result |
   | `initial:` | For `sum`, `prod`, `min` and `max` alone: a value to start from, with which the array may be empty |
+  | `type:` | For sums and products: the type that the elements are cast to, and that the result has |
 TEXT
 
 along = "*axes axes, ?axis: axes?, ?keepdims: boolish, ?nan: boolish"
 plain = "(#{along}, ?out: NArray?) -> untyped"
 with_initial = "(#{along}, ?out: NArray?, ?initial: untyped) -> untyped"
+with_type = "(#{along}, ?out: NArray?, ?initial: untyped, ?type: dtype?) -> untyped"
 with_ddof = "(#{along}, ?out: NArray?, ?ddof: Integer) -> untyped"
 
-section "Sums and products", "NaN makes the result NaN.", on: :numbers, gpu: true
+section "Sums and products", "NaN makes the result NaN. A `Bit` counts as `Int64`.", on: :all, gpu: true
 
 op "sum",
-   sig: with_initial, rust: "reduce::reduce(Reduction::Sum)",
+   sig: with_type, rust: "reduce::reduce(Reduction::Sum)",
    doc: "The sum. Integers are added in 64 bits.",
    example: <<~RUBY
      a = Rumo::Int32[[1, 2], [3, 4]]
@@ -30,7 +32,7 @@ op "sum",
    RUBY
 
 op "prod",
-   sig: with_initial, rust: "reduce::reduce(Reduction::Prod)",
+   sig: with_type, rust: "reduce::reduce(Reduction::Prod)",
    doc: "The product. Integers are multiplied in 64 bits.",
    example: "Rumo::DFloat[2, Float::NAN, 4].prod(nan: true) # => 8.0"
 
@@ -40,26 +42,31 @@ op "kahan_sum",
    example: "Rumo::DFloat[1e16, 1, 1].kahan_sum - 1e16 # => 2.0"
 
 op "mulsum",
-   sig: "(operand other, #{along}, ?out: NArray?) -> untyped", rust: "reduce::mulsum",
+   sig: "(operand other, #{along}, ?out: NArray?, ?type: dtype?) -> untyped", rust: "reduce::mulsum",
    doc: "The sum of the products with `other`.",
    example: "Rumo::Int32[1, 2, 3].mulsum(Rumo::Int32[4, 5, 6]) # => 32"
 
 op "cumsum",
-   sig: "(#{along}) -> self", rust: "reduce::scan(Running::Sum)",
-   doc: "The running sums, in an array of the same shape.",
-   example: "Rumo::Int32[[1, 2], [3, 4]].cumsum # => [[1, 3], [6, 10]]"
+   sig: "(#{along}, ?type: dtype?) -> NArray", rust: "reduce::scan(Running::Sum)",
+   doc: "The running sums, in an array of the same shape. Integers wrap around, unless `type:` is wide enough.",
+   example: <<~RUBY
+     Rumo::Int32[[1, 2], [3, 4]].cumsum # => [[1, 3], [6, 10]]
+     Rumo::UInt8[200, 100].cumsum(type: Rumo::Int32) # => [200, 300]
+   RUBY
 
 op "cumprod",
-   sig: "(#{along}) -> self", rust: "reduce::scan(Running::Product)",
+   sig: "(#{along}, ?type: dtype?) -> NArray", rust: "reduce::scan(Running::Product)",
    doc: "The running products, in an array of the same shape.",
    example: "Rumo::Int32[[1, 2], [3, 4]].cumprod(axis: 1) # => [[1, 2], [3, 12]]"
 
 op "dot",
-   only: :numbers, on: :narray, sig: "(operand other) -> untyped", rust: "product::dot",
-   doc: "The product of vectors or matrices. Axes before the last two hold batches of matrices.",
+   on: :narray, sig: "(operand other, ?type: dtype?) -> untyped", rust: "product::dot",
+   doc: "The product of vectors or matrices. Axes before the last two hold batches of matrices. A large matrix of " \
+        "narrow integers is not copied to multiply it by a few vectors in a wider `type:`.",
    example: <<~RUBY
      Rumo::Int32[1, 2].dot(Rumo::Int32[3, 4]) # => 11
      Rumo::DFloat[[1, 2], [3, 4]].dot(Rumo::DFloat[[1], [1]]) # => [[3.0], [7.0]]
+     Rumo::Int8[[100, 100]].dot(Rumo::Int8[100, 100], type: Rumo::Int32) # => [20000]
    RUBY
 
 section "Moments", "NaN makes the result NaN.", on: :all, gpu: true
@@ -87,8 +94,8 @@ op "rms",
    doc: "The square root of the mean of the squared magnitudes.",
    example: "Rumo::DFloat[1, -7].rms # => 5.0"
 
-section "Extremes", "NaN is skipped. Of equal elements, the first is found.", on: %i[reals robject], sig: plain,
-                                                                              gpu: true
+section "Extremes", "NaN is skipped. Of equal elements, the first is found.",
+        on: %i[bit reals robject], sig: plain, gpu: true
 
 op "min",
    sig: with_initial, rust: "reduce::reduce(Reduction::Min)",
@@ -106,7 +113,7 @@ op "minmax",
    example: "Rumo::Int32[4, 1, 7].minmax # => [1, 7]"
 
 op "ptp",
-   rust: "reduce::reduce(Reduction::Ptp)",
+   on: %i[reals robject], rust: "reduce::reduce(Reduction::Ptp)",
    doc: "The largest element less the smallest.",
    example: "Rumo::Int32[4, 1, 7].ptp # => 6"
 

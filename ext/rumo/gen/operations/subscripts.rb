@@ -91,19 +91,41 @@ op "broadcast_to",
    doc: "A frozen view that repeats the elements to fill a shape.",
    example: "Rumo::Int32[1, 2, 3].broadcast_to(2, 3) # => [[1, 2, 3], [1, 2, 3]]"
 
+op "broadcast_arrays",
+   on: %i[rumo narray], scope: :class, sig: "(*operand arrays) -> Array[NArray]", rust: "views::broadcast_arrays",
+   doc: "A frozen view of each array, at the shape that they broadcast to.",
+   example: "Rumo::NArray.broadcast_arrays([1, 2], [[3], [4]]) # => [[[1, 2], [1, 2]], [[3, 3], [4, 4]]]"
+
+op "broadcast_shapes",
+   on: %i[rumo narray], scope: :class, sig: "(*shape shapes) -> Array[Integer]", rust: "views::broadcast_shapes",
+   doc: "The shape that arrays of these shapes broadcast to.",
+   example: "Rumo::NArray.broadcast_shapes([2, 1], [3], 1) # => [2, 3]"
+
+op "reinterpret",
+   on: %i[reals complexes], sig: "(dtype type) -> NArray", rust: "views::reinterpret",
+   doc: "A view of the same bytes as numbers of another type. If that has another size, the last axis must be " \
+        "contiguous, and grows or shrinks to fit.",
+   example: <<~RUBY
+     Rumo::SFloat[1].reinterpret(Rumo::UInt32) # => [0x3f800000]
+     Rumo::DComplex[1 + 2i].reinterpret(Rumo::DFloat) # => [1.0, 2.0]
+   RUBY
+
 op "moveaxis",
    sig: "(Integer | Array[Integer] source, Integer | Array[Integer] destination) -> instance",
    doc: "A view with one or several axes moved to new places. The others keep their order.",
    example: "Rumo::Int32.zeros(2, 3, 4).moveaxis(0, -1).shape # => [3, 4, 2]"
 
-section "Reshaping", "One length may be `true` or `nil`, to be worked out from the others.", on: :narray, gpu: true
+section "Reshaping",
+        "The lengths come one by one or as a list. One may be -1, `true` or `nil`, to be worked out from the others.",
+        on: :narray, gpu: true,
+        sig: ["(*(Integer | true | nil) shape) -> self", "(Array[Integer | true | nil] shape) -> self"]
 
 op "reshape",
-   sig: "(*(Integer | true | nil) shape) -> self", rust: "views::reshape",
+   rust: "views::reshape",
    doc: "A copy with another shape of the same size.",
-   example: "Rumo::Int32[1, 2, 3, 4].reshape(2, true) # => [[1, 2], [3, 4]]"
+   example: "Rumo::Int32[1, 2, 3, 4].reshape(2, -1) # => [[1, 2], [3, 4]]"
 
 op "reshape!",
-   sig: "(*(Integer | true | nil) shape) -> self", rust: "views::reshape_in_place",
+   rust: "views::reshape_in_place",
    doc: "Changes the shape of the array itself, which must be contiguous.",
    example: "Rumo::Int32[1, 2].reshape!(2, 1) # => [[1], [2]]"

@@ -30,19 +30,25 @@ pub fn initialize_copy(call: &Call) -> Result<Value> {
     Ok(call.receiver)
 }
 
+/// The type that the receiving class makes, unless it is a subclass. `NArray` itself makes `DFloat`.
+#[inline]
+fn built_in_type(call: &Call) -> Result<Option<DType>> {
+    let default = || values::is_same(call.receiver, classes::narray()).then_some(DType::DFloat);
+    Ok(classes::exact_type_of(call.class()?).or_else(default))
+}
+
 /// An unallocated array of the receiving class. A subclass gets to run its own `initialize`.
 fn instantiate(call: &Call, shape: &[Value]) -> Result<NArray> {
-    let class = call.class()?;
-    match classes::exact_type_of(class) {
+    match built_in_type(call)? {
         Some(dtype) => {
             Ok(NArray::new(placement::on_current(Array::unallocated(dtype, &arguments::shape(shape)?)?)?))
         }
-        None => arguments::narray(class.new_instance(shape)?),
+        None => arguments::narray(call.class()?.new_instance(shape)?),
     }
 }
 
 pub fn zeros(call: &Call) -> Result<Value> {
-    match classes::exact_type_of(call.class()?) {
+    match built_in_type(call)? {
         Some(dtype) if dtype != DType::RObject => {
             let shape = arguments::shape(call.arguments)?;
             call.answer(Draft::new(Array::zeros_on(placement::current()?, dtype, &shape)?))
@@ -102,8 +108,17 @@ pub fn array_type(call: &Call) -> Result<Value> {
 /// An array of `count` elements, and the step that leads from the first argument to the second in them.
 fn spaced(call: &Call, default_count: i128) -> Result<(NArray, Value)> {
     let object = instantiate(call, &[call.optional(2).unwrap_or(values::integer(default_count))])?;
-    let gaps = object.array().size().saturating_sub(1).max(1);
+    let gaps = gaps_among(call, object.array().size());
     Ok((object, step_between(call.arguments[0], call.arguments[1], gaps)?))
+}
+
+fn has_endpoint(call: &Call) -> bool {
+    call.keyword("endpoint").is_none_or(Value::to_bool)
+}
+
+/// The number of steps from the first argument to the second.
+fn gaps_among(call: &Call, count: usize) -> usize {
+    count.saturating_sub(has_endpoint(call).into()).max(1)
 }
 
 fn step_between(first: Value, last: Value, gaps: usize) -> Result<Value> {
@@ -126,7 +141,7 @@ pub fn linspace(call: &Call) -> Result<Value> {
     if array.dtype().is_integer()
         && let Some([first, last]) = ends_beyond_floats(first, last)?
     {
-        rumo_core::fill::spaced_integers(&object.writable()?, first, last)?;
+        rumo_core::fill::spaced_integers(&object.writable()?, first, last, gaps_among(call, array.size()))?;
         return Ok(object.value());
     }
     object.value().funcall::<_, _, Value>("seq", (first, step))?;
@@ -135,7 +150,7 @@ pub fn linspace(call: &Call) -> Result<Value> {
         array.set(array.layout().offset_at_flat(0), numbers::require_scalar(first)?)?;
     }
     // The rounding of the step must not keep the last element from being the one that was asked for.
-    if array.size() > 1 {
+    if array.size() > 1 && has_endpoint(call) {
         let element = match array.dtype().kind() {
             Kind::Object => values::to_word(last.funcall("+", (0.0,))?),
             _ => numbers::require_scalar(last)?,

@@ -28,6 +28,9 @@ pub fn unary(call: &Call, op: Op) -> Result<Value> {
     }
     match this.dtype() {
         DType::RObject => on_objects::unary(op, call.receiver),
+        DType::Bit if !op.takes(DType::Bit) => {
+            apply(op, DType::Bit.for_arithmetic(), &[&this.array().into()], &[])
+        }
         dtype => apply(op, dtype, &[&this.array().into()], &[call.receiver]),
     }
 }
@@ -66,6 +69,9 @@ fn combine_plainly(op: Op, [left, right]: [Value; 2]) -> Result<Option<Array>> {
 #[inline(never)]
 fn combine(op: Op, given: [Value; 2], targets: &[Value]) -> Result<Value> {
     let own_type = arguments::narray(given[0])?.dtype();
+    if own_type == DType::Bit && !op.takes(own_type) {
+        return combine(op, mask_as_numbers(given)?, targets);
+    }
     // Logic on a `Bit` array turns its operand into bits, whatever that is.
     let is_logic = own_type == DType::Bit && !op.is_comparison();
     if !is_logic && involves_objects(&given) {
@@ -86,6 +92,45 @@ fn combine(op: Op, given: [Value; 2], targets: &[Value]) -> Result<Value> {
         _ => operands::check_fit(&left, dtype).and_then(|()| operands::check_fit(&right, dtype))?,
     }
     apply(op, dtype, &[&left, &right], targets)
+}
+
+/// The operands, with the mask on the left cast to the type that it has beside the other.
+fn mask_as_numbers([mask, other]: [Value; 2]) -> Result<[Value; 2]> {
+    let dtype = operands::common_type(&[mask, other])?.unwrap_or(DType::Bit).for_arithmetic();
+    operands::refuse_record(dtype)?;
+    // `coerce` has made a mask of the number in `2 - mask`.
+    let left = arguments::narray(mask)?.origin().unwrap_or(mask);
+    Ok([operands::to_narray(left, dtype)?.value(), other])
+}
+
+pub fn round(call: &Call) -> Result<Value> {
+    let this = call.this()?;
+    let (dtype, digits) = (this.dtype(), call.optional(0).map_or(Ok(0), arguments::integer)?);
+    match (dtype, digits) {
+        (_, 0..) if dtype.is_integer() => super::views::view(call),
+        (_, 0) => unary(call, Op::Round),
+        (DType::RObject, _) => composites::round(call.receiver, digits),
+        _ => {
+            let values = Operand::from(this.array());
+            let round =
+                |into: Option<&Array>| Ok(elementwise::round_to_digits(&values, digits, dtype, into)?);
+            deliver(&[call.receiver], dtype, || Ok(values.shape().into()), round)
+        }
+    }
+}
+
+pub fn nan_to_num(call: &Call) -> Result<Value> {
+    let this = call.this()?;
+    let (dtype, values) = (this.dtype(), Operand::from(this.array()));
+    // Integers have nothing to replace, and need not be able to hold a replacement.
+    let read = |name: &str| {
+        let given = call.keyword(name).filter(|_| dtype.is_inexact());
+        given.map(|given| operand_as(given, dtype.real())).transpose()
+    };
+    let replacements = [read("nan")?, read("posinf")?, read("neginf")?];
+    let all: Vec<_> = [&values].into_iter().chain(replacements.iter().flatten()).collect();
+    let replace = |into: Option<&Array>| Ok(elementwise::nan_to_num(&values, &replacements, dtype, into)?);
+    deliver(&[call.receiver], dtype, || Ok(elementwise::result_shape(&all)?), replace)
 }
 
 pub fn divmod(call: &Call) -> Result<Value> {

@@ -46,12 +46,17 @@ pub fn derivative(call: &Call) -> Result<Value> {
     compute(call, Op::Derivative(function), &call.arguments[1..])
 }
 
+/// Numo's functions do, unlike its arithmetic.
+fn counts_floats_as_doubles(op: Op) -> bool {
+    matches!(op, Op::Atan2 | Op::Hypot | Op::Ldexp)
+}
+
 fn compute(call: &Call, op: Op, given: &[Value]) -> Result<Value> {
+    let is_float = |&value: &Value| values::as_float(value).is_some();
     let dtype = match classes::type_of_math(call.receiver) {
         Some(dtype) => dtype,
         None => match operands::common_type(given)? {
-            // Unlike arithmetic, Numo's NMath counts a Float as a `DFloat`.
-            Some(DType::SFloat) if given.iter().any(|&value| values::as_float(value).is_some()) => {
+            Some(DType::SFloat) if counts_floats_as_doubles(op) && given.iter().any(is_float) => {
                 DType::DFloat
             }
             Some(dtype) if dtype.is_inexact() => dtype,

@@ -56,11 +56,21 @@ pub fn reduce(call: &Call, reduction: Reduction) -> Result<Value> {
         let result = reductions::reduce(reduction, &array, &options)?;
         return if result.ndim() == 0 { values::first_of(&result) } else { call.answer(Draft::new(result)) };
     }
+    let dtype = call.working_type()?;
+    let (this, array) = as_type(this, array, dtype)?;
     let result = match call.keyword("initial") {
         Some(initial) => with_initial(reduction, &this, &array, &options, initial)?,
         None => reduce_any(reduction, &this, &array, &options)?,
     };
-    hand_over(call, result)
+    hand_over(call, operands::cast(&result, dtype.unwrap_or(result.dtype()))?)
+}
+
+/// An object and its array, cast if a type is given. A large cast is left pending, and joins the pass that reads it.
+fn as_type(this: NArray, array: Array, dtype: Option<DType>) -> Result<(NArray, Array)> {
+    let Some(dtype) = dtype.filter(|&dtype| dtype != array.dtype()) else { return Ok((this, array)) };
+    let cast = operands::cast(&this.derive(array), dtype)?;
+    let array = cast.array();
+    Ok((cast, array))
 }
 
 fn reduce_any(reduction: Reduction, this: &NArray, array: &Array, options: &Options) -> Result<NArray> {
@@ -153,27 +163,42 @@ pub fn minmax(call: &Call) -> Result<Value> {
 
 pub fn mulsum(call: &Call) -> Result<Value> {
     let this = call.this()?;
+    let dtype = call.working_type()?;
     let given = match NArray::from_value(call.arguments[0]) {
         None if numbers::to_scalar(call.arguments[0])?.is_none() => {
-            operands::to_narray(call.arguments[0], this.dtype())?.value()
+            factor_from(call.arguments[0], &this, dtype)?.value()
         }
         _ => call.arguments[0],
     };
     let own_ndim = this.array().ndim();
     let ndim = NArray::from_value(given).map_or(0, |other| other.array().ndim()).max(own_ndim);
     let options = options(call, &call.arguments[1..], ndim, this.marked_axes().shifted(ndim - own_ndim))?;
-    hand_over(call, sum_of_products([call.receiver, given], &options)?)
+    hand_over(call, sum_of_products([call.receiver, given], dtype, &options)?)
 }
 
-/// The first value is an array.
-pub fn sum_of_products(given: [Value; 2], options: &Options) -> Result<NArray> {
-    if operands::involves_objects(&given) {
+/// A list or number as a factor of `this`. It takes the type of the product if that is given, keeps its own beside
+/// a mask, and otherwise takes that of `this`.
+pub fn factor_from(given: Value, this: &NArray, dtype: Option<DType>) -> Result<NArray> {
+    let dtype = match (dtype, this.dtype()) {
+        (Some(dtype), _) => dtype,
+        (None, DType::Bit) => {
+            operands::common_type(&[this.value(), given])?.unwrap_or(DType::Bit).for_arithmetic()
+        }
+        (None, own) => own,
+    };
+    operands::to_narray(given, dtype)
+}
+
+/// In `dtype` if it is given. The first value is an array.
+pub fn sum_of_products(given: [Value; 2], dtype: Option<DType>, options: &Options) -> Result<NArray> {
+    if operands::involves_objects(&given) || dtype == Some(DType::RObject) {
         let products = arguments::narray(objects::elementwise::binary(Op::Mul, given, &[])?)?;
-        return objects::reductions::reduce(Reduction::Sum, &products, &products.array(), options);
+        let sums = objects::reductions::reduce(Reduction::Sum, &products, &products.array(), options)?;
+        return operands::cast(&sums, dtype.unwrap_or(DType::RObject));
     }
     let left = arguments::narray(given[0])?.array();
     let right = operands::operand(given[1], left.dtype())?;
-    let dtype = right.promote(left.dtype());
+    let dtype = dtype.unwrap_or(right.promote(left.dtype()).for_arithmetic());
     operands::check_fit(&right, dtype)?;
     Ok(NArray::new(reductions::sum_of_products(&left.into(), &right, dtype, options)?))
 }
@@ -181,8 +206,11 @@ pub fn sum_of_products(given: [Value; 2], options: &Options) -> Result<NArray> {
 pub fn scan(call: &Call, running: Running) -> Result<Value> {
     let this = call.this()?;
     let (array, options) = input(call, &this)?;
-    let skips_by_default = matches!(running, Running::Min | Running::Max);
-    let scan = Scan { running, skip_nan: options.nan != skips_by_default };
+    let is_extreme = matches!(running, Running::Min | Running::Max);
+    let dtype = call.working_type()?.unwrap_or(array.dtype().for_arithmetic());
+    let (this, array) = as_type(this, array, Some(dtype))?;
+    // Extremes skip NaN unless `nan:` is given, and sums and products only if it is.
+    let scan = Scan { running, skip_nan: options.nan != is_extreme };
     let result = match array.dtype() {
         DType::RObject => objects::reductions::scan(&this, &array, scan, options.axes)?,
         _ => NArray::new(reductions::scan(&array, scan, options.axes)?),

@@ -3,14 +3,15 @@
 use magnus::{RArray, RClass, Value, prelude::*};
 use rumo_core::array::Array;
 use rumo_core::error::Error as Core;
-use rumo_core::layout::{Axis, AxisSet, Layout, Shape, resolve_axis};
+use rumo_core::layout::{self, Axis, AxisSet, Layout, Shape, resolve_axis};
 use rumo_core::types::DType;
 use smallvec::SmallVec;
 
+use super::attributes::shape_list;
 use crate::call::Call;
 use crate::error::{Error, Result};
-use crate::interpreter::values;
-use crate::{arguments, classes};
+use crate::interpreter::{NArray, ruby, values};
+use crate::{arguments, classes, operands};
 
 /// A view of the receiver with the layout that `rearrange` makes of its array's.
 fn rearranged(call: &Call, rearrange: impl FnOnce(&Array) -> Result<Layout>) -> Result<Value> {
@@ -142,9 +143,20 @@ pub fn reshape_in_place(call: &Call) -> Result<Value> {
     Ok(call.receiver)
 }
 
-/// One length may be left open, as nil or true.
+/// Lengths given one by one, or as a single Array.
 fn new_shape(given: &[Value], size: usize) -> Result<Shape> {
-    let is_open = |length: &Value| length.is_nil() || values::as_boolean(*length) == Some(true);
+    match (given.len(), given.first().copied().and_then(RArray::from_value)) {
+        (0, _) => Err(Error::argument("reshape needs a shape")),
+        (1, Some(list)) => completed_shape(&values::entries(list).collect::<SmallVec<[_; 4]>>(), size),
+        _ => completed_shape(given, size),
+    }
+}
+
+/// One length may be left open, as -1, nil or true. None of Ruby's code runs while they are read.
+fn completed_shape(given: &[Value], size: usize) -> Result<Shape> {
+    let is_open = |&length: &Value| {
+        length.is_nil() || values::as_boolean(length) == Some(true) || values::fixnum(length) == Some(-1)
+    };
     let length = |length: &Value| match values::fixnum(*length) {
         _ if is_open(length) => Ok(1),
         Some(_) => arguments::count(*length),
@@ -156,7 +168,6 @@ fn new_shape(given: &[Value], size: usize) -> Result<Shape> {
     let mut shape = given.iter().map(length).collect::<Result<Shape>>()?;
     let known = shape.iter().fold(1, |known: usize, &len| known.saturating_mul(len));
     match (given.iter().filter(|length| is_open(length)).count(), given.iter().position(is_open)) {
-        _ if given.is_empty() => return Err(Error::argument("reshape needs a shape")),
         (0, _) if known == size => {}
         (1, Some(open)) if known > 0 && size.is_multiple_of(known) => shape[open] = size / known,
         (0 | 1, _) => {
@@ -181,8 +192,38 @@ pub fn squeeze(call: &Call) -> Result<Value> {
 
 pub fn broadcast_to(call: &Call) -> Result<Value> {
     let shape = arguments::shape(call.arguments)?;
-    let this = call.this()?;
-    let view = this.derive(this.array().broadcast_to(&shape)?).value();
+    frozen_at(&call.this()?, &shape)
+}
+
+fn frozen_at(object: &NArray, shape: &[usize]) -> Result<Value> {
+    let view = object.derive(object.array().broadcast_to(shape)?).value();
     view.freeze();
     Ok(view)
+}
+
+pub fn broadcast_shapes(call: &Call) -> Result<Value> {
+    let shapes = call.arguments.iter().map(|&given| arguments::shape(&[given]));
+    Ok(shape_list(&common_shape(shapes)?))
+}
+
+pub fn broadcast_arrays(call: &Call) -> Result<Value> {
+    let (sources, views) = (ruby().ary_new(), ruby().ary_new());
+    for &given in call.arguments {
+        values::push(sources, operands::to_own_narray(given)?.value());
+    }
+    let objects = values::entries(sources).map(arguments::narray);
+    let shape = common_shape(objects.clone().map(|object| Ok(object?.array().shape().into())))?;
+    for object in objects {
+        values::push(views, frozen_at(&object?, &shape)?);
+    }
+    Ok(views.as_value())
+}
+
+fn common_shape(mut shapes: impl Iterator<Item = Result<Shape>>) -> Result<Shape> {
+    shapes.try_fold(Shape::new(), |common, shape| Ok(layout::broadcast_shapes(&common, &shape?)?))
+}
+
+pub fn reinterpret(call: &Call) -> Result<Value> {
+    let (this, class) = (call.this()?, RClass::try_convert(call.arguments[0])?);
+    call.answer(this.draft_as(class, this.array().reinterpret(classes::element_type(class)?)?))
 }

@@ -18,6 +18,11 @@ pub fn divmod(given: [Value; 2]) -> Result<Value> {
     Ok(values::pair(operands::deliver_copy(&given, part(0)?)?, part(1)?.value()))
 }
 
+pub fn round(receiver: Value, digits: i64) -> Result<Value> {
+    let rounded = map([receiver], DType::RObject, |[element]| Ok(element.funcall("round", (digits,))?))?;
+    operands::deliver_copy(&[receiver], rounded)
+}
+
 /// By Horner's rule.
 pub fn polynomial(x: Value, highest: Value, lower: &[Value]) -> Result<Value> {
     let mut sum = map([x, highest], DType::RObject, |[_, highest]| Ok(highest))?.value();

@@ -74,3 +74,6 @@ FUNCTION $T floordiv_$T($T x, $T y) {
     const $T truncated = round((x - rest) / y);
     return rest != 0 && (rest < 0) != (y < 0) ? truncated - 1 : copysign(truncated, x / y);
 }
+
+FUNCTION $T nextafter_$T($T x, $T y) { return nextafter(x, y); }
+FUNCTION $T logaddexp_$T($T x, $T y) { return (x > y ? x : y) + log1p(exp(x == y ? ($T)0 : -fabs(x - y))); }

@@ -124,3 +124,32 @@ FUNCTION $T sinc_slope_$T($T x) {
     for (int k = 10; k > 0; k--) series = 1 - series * (x * x) / (2 * k * (2 * k + 3));
     return series * x / -3;
 }
+
+FUNCTION $T gelu_logit_$T($T x) { return x * (($T)1.5957691216057308 + ($T)(0.044715 * 1.5957691216057308) * (x * x)); }
+
+FUNCTION $T gelu_tanh_$T($T x) {
+    return atleast_$T(x, -($T)$MAX) * sigmoid_$T(gelu_logit_$T(within_$T(x, 40)));
+}
+
+FUNCTION $T gelu_tanh_slope_$T($T x) {
+    x = within_$T(x, 40);
+    const $T logit = gelu_logit_$T(x);
+    const $T logit_slope = ($T)1.5957691216057308 + ($T)(3 * (0.044715 * 1.5957691216057308)) * (x * x);
+    return sigmoid_$T(logit) + x * logit_slope * sigmoid_slope_$T(logit);
+}
+
+FUNCTION $T lgamma_$T($T x) { return ($T)lgamma((f64)x); }
+
+FUNCTION $T lgamma_slope_$T($T argument) {
+    f64 x = argument, correction = 0;
+    if (x <= 0) {
+        const f64 from_pole = x - round(x);
+        correction = from_pole == 0 ? (f64)NOT_A_NUMBER : 2 * HALF_PI / tan(2 * HALF_PI * from_pole);
+        x = 1 - x;
+    }
+    for (; x < 10; x += 1) correction += 1 / x;
+    const f64 asymptotic[7] = {1.0 / 12, -1.0 / 120, 1.0 / 252, -1.0 / 240, 1.0 / 132, -691.0 / 32760, 1.0 / 12};
+    f64 series = 0;
+    for (int k = 6; k >= 0; k--) series = (series + asymptotic[k]) / (x * x);
+    return ($T)(log(x) - 0.5 / x - series - correction);
+}

@@ -53,3 +53,11 @@ FUNCTION $T swapbytes_$T($T x) {
     for (int byte = 0; byte < (int)sizeof($T); byte++) swapped = swapped << 8 | (($BITS)x >> 8 * byte & 255);
     return ($T)swapped;
 }
+
+// Sums of ever wider groups of bits, since the two languages have no common name for the instruction.
+FUNCTION u8 popcount_$T($T x) {
+    u64 sums = x < 0 ? 0 - (u64)x : (u64)x;
+    sums -= sums >> 1 & 0x5555555555555555u;
+    sums = (sums & 0x3333333333333333u) + (sums >> 2 & 0x3333333333333333u);
+    return (u8)(((sums + (sums >> 4)) & 0x0f0f0f0f0f0f0f0fu) * 0x0101010101010101u >> 56);
+}

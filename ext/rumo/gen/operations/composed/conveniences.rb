@@ -51,7 +51,7 @@ op "to_f", sig: "() -> Float", doc: "The element as a Float.", example: "Rumo::I
 
 op "to_c", sig: "() -> Complex", doc: "The element as a Complex.", example: "Rumo::Int32[2].to_c.rect # => [2, 0]"
 
-section "Angles", on: :narray, only: :numbers, gpu: true
+section "Angles", on: :narray, gpu: true
 
 op "deg2rad", sig: "() -> NArray", doc: "Converts degrees to radians.",
               example: "Rumo::DFloat[0, 180].deg2rad # => [0.0, 3.1416]"

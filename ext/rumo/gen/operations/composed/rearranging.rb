@@ -107,7 +107,7 @@ op "diag",
    example: "Rumo::Int32[1, 2].diag(1) # => [[0, 1, 0], [0, 0, 2], [0, 0, 0]]"
 
 op "trace",
-   only: :numbers, sig: "(?Integer? offset, ?Array[Integer]? axes, ?nan: bool) -> untyped",
+   sig: "(?Integer? offset, ?Array[Integer]? axes, ?nan: bool) -> untyped",
    gpu: true,
    doc: "The sum of the diagonal, in the plane of two axes if they are given.",
    example: "Rumo::Int32[[1, 2], [3, 4]].trace # => 5"

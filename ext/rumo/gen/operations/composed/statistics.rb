@@ -5,7 +5,7 @@ topic "Statistics and outer products", "Differences, ranks, covariances, and the
 section "Statistics", on: :narray
 
 op "diff",
-   only: :numbers, sig: "(?Integer order, ?axis: Integer) -> NArray",
+   sig: "(?Integer order, ?axis: Integer) -> NArray",
    gpu: true,
    doc: "The differences of neighbours along an axis, the last unless given, taken `order` times.",
    example: "Rumo::Int32[1, 4, 9, 16].diff(2) # => [2, 2]"
@@ -85,7 +85,7 @@ op "polyval",
         "hold several polynomials, and broadcast with the points. The type is that of a product of the two.",
    example: "Rumo::Int32[1, 0, 5].polyval([0, 1, 3]) # => [5, 6, 14]"
 
-section "Products", on: :narray, only: :numbers, gpu: true
+section "Products", on: :narray, gpu: true
 
 op "inner",
    sig: "(operand other, ?axis: axes) -> untyped",
