@@ -7,8 +7,8 @@
 //! | Describing work | [`plan`], [`graph`], [`schedule`] |
 //! | Running it | [`backends`], [`runtime`] |
 //! | Arrays and their storage | [`array`] |
-//! | Operations on arrays | [`bytes`], [`elementwise`], [`fill`], [`reductions`], [`indexing`], [`sorting`], [`products`] |
-//! | Built on those | [`joining`], [`triangles`], [`interpolation`], [`histogram`], [`sampling`], [`linalg`], [`fourier`], [`files`] |
+//! | Operations on arrays | [`bytes`], [`elementwise`], [`fill`], [`reductions`], [`indexing`], [`windows`], [`sorting`], [`products`] |
+//! | Built on those | [`joining`], [`triangles`], [`interpolation`], [`histogram`], [`sampling`], [`linalg`], [`fourier`], [`filters`], [`files`] |
 
 pub mod array;
 pub mod backends;
@@ -18,6 +18,7 @@ pub mod elementwise;
 pub mod error;
 pub mod files;
 pub mod fill;
+pub mod filters;
 pub mod formats;
 pub mod fourier;
 pub mod graph;
@@ -48,6 +49,7 @@ pub mod triangles;
 pub mod tuning;
 pub mod types;
 pub mod view;
+pub mod windows;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 

@@ -23,13 +23,16 @@ pub fn sliding_windows(array: &Array, windows: &[Window]) -> Result<Array> {
     for &Window { axis, len, step } in windows {
         let own_len = layout.shape()[axis];
         let Some(room) = own_len.checked_sub(len) else {
-            return Err(Error::Argument(format!("a window of {len} does not fit an axis of {own_len}")).into());
+            return Err(
+                Error::Argument(format!("a window of {len} does not fit an axis of {own_len}")).into()
+            );
         };
         if step == 0 {
             return Err(Error::Argument("the step of a window must be positive".into()).into());
         }
         let within = layout.axes()[axis].clone();
-        layout = layout.sliced(axis, 0, step as isize, room / step + 1)?.with_axis(layout.ndim(), len, within)?;
+        layout =
+            layout.sliced(axis, 0, step as isize, room / step + 1)?.with_axis(layout.ndim(), len, within)?;
     }
     Ok(array.with_layout(layout))
 }

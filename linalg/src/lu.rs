@@ -4,11 +4,11 @@
 use faer::linalg::matmul::matmul;
 use faer::perm::swap_rows_idx;
 use faer::reborrow::{Reborrow, ReborrowMut};
-use faer::{Accum, Mat, MatMut, MatRef, Par};
+use faer::{Accum, MatMut, MatRef, Par};
 
 use crate::failure::Result;
-use crate::matrix::{copy_of, list, slice, slice_mut};
-use crate::number::{Number, largest, subtract_multiple};
+use crate::matrix::{copy_into, filled, list, slice, slice_mut};
+use crate::number::{Number, largest, subtract_multiple, vectorised};
 use crate::triangular::Triangle;
 
 /// So few columns are eliminated one by one.
@@ -16,34 +16,42 @@ const NARROW: usize = 8;
 
 /// The upper factor, with the lower one under its diagonal.
 pub struct Lu<T> {
-    pub factors: Mat<T>,
+    /// Column by column. faer's matrices are aligned, and allocating that costs more than factoring a small one.
+    elements: Vec<T>,
+    shape: (usize, usize),
     /// Step `i` exchanged row `i` with row `pivots[i]`.
     pub pivots: Vec<usize>,
 }
 
 impl<T: Number> Lu<T> {
     pub fn of(matrix: MatRef<T>, par: Par) -> Result<Self> {
-        let steps = matrix.nrows().min(matrix.ncols());
-        let (mut factors, mut pivots) = (copy_of(matrix)?, list(0..steps)?);
-        let (mut left, right) = factors.split_at_col_mut(steps);
+        let shape @ (rows, columns) = matrix.shape();
+        let (mut elements, mut pivots) = (filled(rows * columns, T::ZERO)?, list(0..rows.min(columns))?);
+        let mut factors = MatMut::from_column_major_slice_mut(&mut elements, rows, columns);
+        copy_into(factors.rb_mut(), matrix);
+        let (mut left, right) = factors.split_at_col_mut(pivots.len());
         factor(left.rb_mut(), &mut pivots, par);
         eliminate(left.rb(), &pivots, right, par);
-        Ok(Self { factors, pivots })
+        Ok(Self { elements, shape, pivots })
+    }
+
+    pub fn factors(&self) -> MatRef<'_, T> {
+        MatRef::from_column_major_slice(&self.elements, self.shape.0, self.shape.1)
     }
 
     /// For each row of the factors, the row of the matrix that it came from.
     pub fn row_order(&self) -> Result<Vec<usize>> {
-        let mut order = list(0..self.factors.nrows())?;
+        let mut order = list(0..self.shape.0)?;
         exchange(&mut order, &self.pivots);
         Ok(order)
     }
 
     pub fn solve(&self, sides: MatMut<T>, wanted: &'static str, par: Par) -> Result<()> {
-        solve(self.factors.as_ref(), &self.pivots, sides, wanted, par)
+        solve(self.factors(), &self.pivots, sides, wanted, par)
     }
 
     fn diagonal(&self) -> impl Iterator<Item = T> {
-        self.factors.diagonal().column_vector().iter().copied()
+        self.factors().diagonal().column_vector().iter().copied()
     }
 
     fn parity(&self) -> T {
@@ -101,7 +109,10 @@ pub fn solve_transposed<T: Number>(
 /// The panel is at least as tall as it is wide.
 fn factor<T: Number>(panel: MatMut<T>, pivots: &mut [usize], par: Par) {
     if panel.ncols() <= NARROW {
-        return factor_narrow(panel, pivots);
+        return vectorised(
+            #[inline(always)]
+            || factor_narrow(panel, pivots),
+        );
     }
     let half = (panel.ncols() / 2).next_multiple_of(NARROW);
     let (mut left, mut right) = panel.split_at_col_mut(half);
@@ -125,6 +136,7 @@ fn eliminate<T: Number>(factored: MatRef<T>, pivots: &[usize], mut right: MatMut
     matmul(rest, Accum::Add, multipliers, top.rb(), -T::ONE, par);
 }
 
+#[inline(always)]
 fn factor_narrow<T: Number>(mut panel: MatMut<T>, pivots: &mut [usize]) {
     for step in 0..panel.ncols() {
         let (mut done, rest) = panel.rb_mut().split_at_col_mut(step);

@@ -36,15 +36,20 @@ pub fn copy_of<T: Number>(source: MatRef<T>) -> Result<Mat<T>> {
 /// Goes by bands of rows, which stay in cache if one of the two is row-major.
 pub fn copy_into<T: Number>(mut target: MatMut<T>, source: MatRef<T>) {
     const BAND: usize = 32;
-    if (target.row_stride() == 1) == (source.row_stride() == 1) {
-        return target.copy_from(source);
-    }
-    if target.row_stride() != 1 {
+    if target.row_stride() != 1 && target.col_stride() == 1 {
         return copy_into(target.transpose_mut(), source.transpose());
     }
+    if source.row_stride() == 1 || target.row_stride() != 1 {
+        return target.copy_from(source);
+    }
     for start in (0..source.nrows()).step_by(BAND) {
-        let rows = BAND.min(source.nrows() - start);
-        target.rb_mut().subrows_mut(start, rows).copy_from(source.subrows(start, rows));
+        let band = source.subrows(start, BAND.min(source.nrows() - start));
+        for (column, elements) in target.rb_mut().col_iter_mut().zip(band.col_iter()) {
+            slice_mut(column)[start..]
+                .iter_mut()
+                .zip(elements.iter())
+                .for_each(|(slot, &element)| *slot = element);
+        }
     }
 }
 
@@ -84,6 +89,10 @@ pub fn list<T>(items: impl ExactSizeIterator<Item = T>) -> Result<Vec<T>> {
     let mut list = room(items.len())?;
     list.extend(items);
     Ok(list)
+}
+
+pub fn filled<T: Clone>(len: usize, item: T) -> Result<Vec<T>> {
+    list(std::iter::repeat_n(item, len))
 }
 
 pub fn workspace(needs: StackReq) -> Result<MemBuffer> {

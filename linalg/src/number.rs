@@ -29,6 +29,8 @@ pub trait Number:
 
     fn magnitude(self) -> f64;
 
+    fn root(self) -> Self;
+
     /// The quotient, which overflows or vanishes only if it must.
     fn over(self, divisor: Self) -> Self;
 
@@ -61,6 +63,10 @@ impl Number for f64 {
         self.abs()
     }
 
+    fn root(self) -> Self {
+        self.sqrt()
+    }
+
     fn over(self, divisor: Self) -> Self {
         self / divisor
     }
@@ -86,6 +92,10 @@ impl Number for c64 {
         self.norm()
     }
 
+    fn root(self) -> Self {
+        self.sqrt()
+    }
+
     fn over(self, divisor: Self) -> Self {
         let scale = divisor.re.abs().max(divisor.im.abs());
         (self / scale) / (divisor / scale)
@@ -97,6 +107,7 @@ impl Number for c64 {
 }
 
 /// Takes `factor` times `source` from `target`.
+#[inline(always)]
 pub fn subtract_multiple<T: Number>(target: &mut [T], source: &[T], factor: T) {
     for (target, &source) in target.iter_mut().zip(source) {
         *target -= source * factor;
@@ -104,12 +115,16 @@ pub fn subtract_multiple<T: Number>(target: &mut [T], source: &[T], factor: T) {
 }
 
 /// The position of the first of the largest numbers.
+#[inline(always)]
 pub fn largest<T: Number>(numbers: &[T]) -> usize {
-    let (mut position, mut greatest) = (0, 0.0);
-    for (index, number) in numbers.iter().enumerate() {
-        if number.rough_magnitude() > greatest {
-            (position, greatest) = (index, number.rough_magnitude());
-        }
-    }
-    position
+    // Magnitudes are in the order of their bits, and the greatest integer can be found with vectors.
+    let rank = |number: &T| number.rough_magnitude().to_bits();
+    let greatest = numbers.iter().map(rank).max();
+    numbers.iter().position(|number| Some(rank(number)) == greatest).unwrap_or(0)
+}
+
+/// Runs `work`, and all that is inlined into it, with the widest vectors that the processor has.
+#[inline(always)]
+pub fn vectorised(work: impl FnOnce()) {
+    faer::traits::pulp::Arch::new().dispatch(work);
 }

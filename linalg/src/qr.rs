@@ -15,7 +15,7 @@ use faer::{Conj, Mat, MatMut, MatRef, Par};
 
 use crate::failure::Result;
 use crate::matrix::{copy_into, identity, slice, slice_mut, upper_part, workspace, zeros};
-use crate::number::{Number, subtract_multiple};
+use crate::number::{Number, subtract_multiple, vectorised};
 
 /// So few columns are reflected one by one.
 const NARROW: usize = 8;
@@ -147,7 +147,10 @@ fn triangulate<T: Number>(matrix: MatMut<T>, mut factor: MatMut<T>, par: Par, st
     let (mut panel, rest) = matrix.split_at_col_mut(width);
     let mut done = 1;
     if width <= NARROW {
-        triangulate_narrow(panel.rb_mut(), factor.rb_mut());
+        vectorised(
+            #[inline(always)]
+            || triangulate_narrow(panel.rb_mut(), factor.rb_mut()),
+        );
     } else {
         done = width.div_ceil(2);
         triangulate(panel.rb_mut(), factor.rb_mut().get_mut(..done, ..done), par, stack);
@@ -164,6 +167,7 @@ fn triangulate<T: Number>(matrix: MatMut<T>, mut factor: MatMut<T>, par: Par, st
     }
 }
 
+#[inline(always)]
 fn triangulate_narrow<T: Number>(mut panel: MatMut<T>, mut factor: MatMut<T>) {
     for step in 0..panel.ncols() {
         let (column, heads, mut vector, tails) = panel.rb_mut().get_mut(step.., step..).split_at_mut(1, 1);

@@ -1,18 +1,20 @@
-//! Unitary reductions to Hessenberg's and Schur's forms. faer exports only the QZ iteration, which gives Schur's
-//! form of one matrix when the other is the identity.
+//! Unitary reductions to Hessenberg's and Schur's forms. faer does not export its iteration for the second.
+
+use std::ops::Range;
 
 use faer::dyn_stack::MemStack;
-use faer::linalg::evd::ComputeEigenvectors;
 use faer::linalg::evd::hessenberg::{hessenberg_in_place, hessenberg_in_place_scratch};
-use faer::linalg::gevd::gen_hessenberg::{generalized_hessenberg, generalized_hessenberg_scratch};
-use faer::linalg::gevd::{GevdParams, qz_cplx, qz_real};
 use faer::linalg::qr::no_pivoting::factor::recommended_block_size;
-use faer::{Auto, Mat, MatRef, Par, c64};
+use faer::{Mat, MatMut, Par, unzip, zip};
 
 use crate::failure::{Failure, Result};
-use crate::matrix::{copy_of, for_each, identity, normalise, upper_part, workspace, zeros};
+use crate::matrix::{for_each, identity, normalise, upper_part, workspace, zeros};
 use crate::number::Number;
-use crate::qr::{Qr, Reflections};
+use crate::qr::Reflections;
+
+/// After so many sweeps that split nothing off, the shifts are taken to be in a cycle.
+const PATIENCE: usize = 10;
+const MOST_SWEEPS: usize = 50 * PATIENCE;
 
 /// A matrix as `basis`, times `form`, times the adjoint of `basis`.
 pub struct Reduced<T> {
@@ -42,106 +44,109 @@ pub fn hessenberg<T: Number>(mut matrix: Mat<T>, par: Par) -> Result<Reduced<T>>
 }
 
 /// The form is upper triangular, but for a block of two rows at each complex pair of a real matrix's eigenvalues.
-pub fn schur<T: Iterate>(mut matrix: Mat<T>, par: Par) -> Result<Reduced<T>> {
-    let (side, scale) = (matrix.nrows(), normalise(&mut matrix)?);
-    let Reduced { form, basis } = hessenberg(matrix, par)?;
-    let mut pencil =
-        Pencil { a: form, b: identity(side, side)?, left: copy_of(basis.as_ref())?, right: basis };
-    pencil.triangulate(par)?;
-    // B is now both triangular and unitary, so diagonal, and the two bases differ by just those phases.
-    for (row, &phase) in pencil.a.row_iter_mut().zip(pencil.b.diagonal().column_vector().iter()) {
-        row.iter_mut().for_each(|element| *element = *element * phase.phase().conjugate() * scale);
+pub fn schur<T: Number>(mut matrix: Mat<T>, par: Par) -> Result<Reduced<T>> {
+    let scale = normalise(&mut matrix)?;
+    let mut reduced = hessenberg(matrix, par)?;
+    let mut end = reduced.form.nrows();
+    while end > 1 {
+        end = reduced.split_off_block(end)?;
     }
-    Ok(Reduced { form: pencil.a, basis: pencil.right })
+    for_each(reduced.form.as_mut(), |element| element * scale);
+    Ok(reduced)
 }
 
-/// Two matrices, as `left`, times `a` or `b`, times the adjoint of `right`.
-pub struct Pencil<T> {
-    pub a: Mat<T>,
-    pub b: Mat<T>,
-    pub left: Mat<T>,
-    pub right: Mat<T>,
-}
-
-impl<T: Iterate> Pencil<T> {
-    /// The generalised Schur form.
-    pub fn of(a: MatRef<T>, b: MatRef<T>, par: Par) -> Result<Self> {
-        let (side, mut a, mut b) = (a.nrows(), copy_of(a)?, copy_of(b)?);
-        let scales = [normalise(&mut a)?, normalise(&mut b)?];
-        let qr = Qr::of(b, par)?;
-        qr.reflections().apply_adjoint(a.as_mut(), par)?;
-        let mut pencil = Self { a, b: qr.r(side)?, left: qr.q(side, par)?, right: identity(side, side)? };
-
-        let params = <GevdParams as Auto<T>>::auto().hessenberg;
-        let mut memory = workspace(generalized_hessenberg_scratch::<T>(side, params))?;
-        let Self { a, b, left, right } = &mut pencil;
-        let (left, right, stack) = (Some(left.as_mut()), Some(right.as_mut()), MemStack::new(&mut memory));
-        generalized_hessenberg(a.as_mut(), b.as_mut(), left, right, par, stack, params);
-
-        pencil.triangulate(par)?;
-        for (matrix, scale) in [&mut pencil.a, &mut pencil.b].into_iter().zip(scales) {
-            for_each(matrix.as_mut(), |element| element * scale);
+/// Francis's QR iteration with double shifts, for a Hessenberg form whose largest element is near 1.
+impl<T: Number> Reduced<T> {
+    /// Iterates until the last one or two rows before `end` stand alone, and gives the first of them.
+    fn split_off_block(&mut self, end: usize) -> Result<usize> {
+        for sweep in 1..=MOST_SWEEPS {
+            let start = self.deflate(end, sweep > 2 * PATIENCE);
+            if end - start > 2 {
+                self.chase_bulge(start..end, self.shifts(end, sweep % PATIENCE == 0));
+                continue;
+            }
+            if end - start == 2 {
+                self.standardise_pair(start);
+            }
+            return Ok(start);
         }
-        Ok(pencil)
+        Err(Failure::NoConvergence)
     }
 
-    /// From a Hessenberg `a` and a triangular `b`.
-    fn triangulate(&mut self, par: Par) -> Result<()> {
-        T::iterate(self, par)?;
-        self.a = upper_part(self.a.as_ref(), 1)?;
-        self.b = upper_part(self.b.as_ref(), 0)?;
-        // faer does not report an iteration that gave up.
-        let is_coupled = |row: usize| self.a[(row, row - 1)] != T::ZERO;
-        let is_unfinished = |row: usize| is_coupled(row) && (!T::IS_REAL || (row > 1 && is_coupled(row - 1)));
-        if !self.a.is_all_finite() || (1..self.a.nrows()).any(is_unfinished) {
-            return Err(Failure::NoConvergence);
+    /// Clears the last negligible element of the subdiagonal, and gives its row. That is judged by its neighbours,
+    /// which keeps small eigenvalues accurate, or at last by the whole matrix.
+    fn deflate(&mut self, end: usize, is_overdue: bool) -> usize {
+        let size = |row: usize, column: usize| self.form[(row, column)].rough_magnitude();
+        let least = if is_overdue { 1.0 } else { f64::EPSILON };
+        let limit = |row: usize| f64::EPSILON * least.max(size(row - 1, row - 1) + size(row, row));
+        let Some(row) = (1..end).rfind(|&row| size(row, row - 1) <= limit(row)) else { return 0 };
+        self.form[(row, row - 1)] = T::ZERO;
+        row
+    }
+
+    /// The two shifts are the eigenvalues of a 2 × 2 matrix, which is given by its diagonal and the product of its
+    /// other two elements.
+    fn shifts(&self, end: usize, is_stuck: bool) -> [T; 3] {
+        let (form, last) = (&self.form, end - 1);
+        if is_stuck {
+            let coupling = form[(last, last - 1)].magnitude() + form[(last - 1, last - 2)].magnitude();
+            let centre = form[(last, last)] + T::from(0.7 * coupling);
+            return [centre, centre, T::from(-0.4 * coupling * coupling)];
         }
-        Ok(())
+        [form[(last - 1, last - 1)], form[(last, last)], form[(last - 1, last)] * form[(last, last - 1)]]
+    }
+
+    fn chase_bulge(&mut self, rows: Range<usize>, [first, second, product]: [T; 3]) {
+        let at = |row: usize, column: usize| self.form[(rows.start + row, rows.start + column)];
+        // The first column of the product of the two shifted matrices.
+        let top = (at(0, 0) - first) * (at(0, 0) - second) - product + at(0, 1) * at(1, 0);
+        let (middle, bottom) = (at(1, 0) * (at(0, 0) - first + (at(1, 1) - second)), at(1, 0) * at(2, 1));
+        let length = middle.magnitude().hypot(bottom.magnitude());
+        self.rotate(rows.start + 1, middle, bottom);
+        self.rotate(rows.start, top, length.into());
+
+        for column in rows.start..rows.end - 2 {
+            for row in (column + 2..rows.end.min(column + 4)).rev() {
+                self.rotate(row - 1, self.form[(row - 1, column)], self.form[(row, column)]);
+                self.form[(row, column)] = T::ZERO;
+            }
+        }
+    }
+
+    /// Makes the block at `row` triangular or, if it is real and its eigenvalues are not, its diagonal equal.
+    fn standardise_pair(&mut self, row: usize) {
+        let [a, b, c, d] = [(0, 0), (0, 1), (1, 0), (1, 1)].map(|(i, j)| self.form[(row + i, row + j)]);
+        let half_gap = (a - d) * 0.5;
+        let discriminant = half_gap * half_gap + b * c;
+        if T::IS_REAL && discriminant.real_part() < 0.0 {
+            let (sine, cosine) = ((d - a).real_part().atan2((b + c).real_part()) / 2.0).sin_cos();
+            return self.rotate(row, cosine.into(), sine.into());
+        }
+        let (sum, difference) = (half_gap + discriminant.root(), half_gap - discriminant.root());
+        self.rotate(row, if sum.magnitude() < difference.magnitude() { difference } else { sum }, c);
+        self.form[(row + 1, row)] = T::ZERO;
+    }
+
+    /// The similarity in `row` and the next that turns the vector (x, y) onto the first axis.
+    fn rotate(&mut self, row: usize, x: T, y: T) {
+        /// No bulge reaches further from the diagonal.
+        const REACH: usize = 3;
+        let length = x.magnitude().hypot(y.magnitude());
+        if !length.is_normal() {
+            return;
+        }
+        let (cosine, sine) = (x / length, y / length);
+        let (left, bottom) = (row.saturating_sub(REACH), self.form.nrows().min(row + REACH + 1));
+        let rows = self.form.get_mut(.., left..).transpose_mut();
+        rotate_columns(rows, row, cosine.conjugate(), sine.conjugate());
+        rotate_columns(self.form.get_mut(..bottom, ..), row, cosine, sine);
+        rotate_columns(self.basis.as_mut(), row, cosine, sine);
     }
 }
 
-/// The QZ iteration, which faer has in a real and a complex form.
-pub trait Iterate: Number {
-    fn iterate(pencil: &mut Pencil<Self>, par: Par) -> Result<()>;
-}
-
-impl Iterate for c64 {
-    fn iterate(Pencil { a, b, left, right }: &mut Pencil<Self>, par: Par) -> Result<()> {
-        let (side, params) = (a.nrows(), <GevdParams as Auto<Self>>::auto().schur);
-        let (mut alpha, mut beta) = (zeros(side, 1)?, zeros(side, 1)?);
-        qz_cplx::hessenberg_to_qz(
-            a.as_mut(),
-            b.as_mut(),
-            Some(left.as_mut()),
-            Some(right.as_mut()),
-            alpha.col_mut(0),
-            beta.col_mut(0),
-            ComputeEigenvectors::Yes,
-            par,
-            params,
-            MemStack::new(&mut workspace(qz_cplx::hessenberg_to_qz_scratch::<Self>(side, par, params))?),
-        );
-        Ok(())
-    }
-}
-
-impl Iterate for f64 {
-    fn iterate(Pencil { a, b, left, right }: &mut Pencil<Self>, par: Par) -> Result<()> {
-        let (side, params) = (a.nrows(), <GevdParams as Auto<Self>>::auto().schur);
-        let (mut real, mut imaginary, mut beta) = (zeros(side, 1)?, zeros(side, 1)?, zeros(side, 1)?);
-        qz_real::hessenberg_to_qz(
-            a.as_mut(),
-            b.as_mut(),
-            Some(left.as_mut()),
-            Some(right.as_mut()),
-            real.col_mut(0),
-            imaginary.col_mut(0),
-            beta.col_mut(0),
-            ComputeEigenvectors::Yes,
-            par,
-            params,
-            MemStack::new(&mut workspace(qz_real::hessenberg_to_qz_scratch::<Self>(side, par, params))?),
-        );
-        Ok(())
-    }
+fn rotate_columns<T: Number>(matrix: MatMut<T>, first: usize, cosine: T, sine: T) {
+    let (one, other) = matrix.two_cols_mut(first, first + 1);
+    zip!(one, other).for_each(|unzip!(x, y)| {
+        (*x, *y) = (cosine * *x + sine * *y, cosine.conjugate() * *y - sine.conjugate() * *x);
+    });
 }

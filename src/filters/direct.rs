@@ -86,7 +86,8 @@ fn best_row_axis(convolution: &Convolution) -> usize {
 fn sum_up<T: Number, const WIDE: usize>(convolution: &Convolution) -> Result<Array> {
     let (dtype, shape) = (convolution.signal.dtype(), convolution.shape());
     let mut sums = Scratch::<T>::new(checked_size(&shape)?)?;
-    let views = [convolution.signal.contiguous_view(dtype)?, reversed(&convolution.kernel)?.contiguous_view(dtype)?];
+    let views =
+        [convolution.signal.contiguous_view(dtype)?, reversed(&convolution.kernel)?.contiguous_view(dtype)?];
     let [signal, taps] = views.each_ref().map(|view| view.elements::<T>().unwrap_or_default());
 
     for first in (0..taps.len()).step_by(TAPS_PER_PASS) {
@@ -186,7 +187,8 @@ fn unravel(mut position: usize, shape: &[usize]) -> Shape {
 /// Where every tap meets the signal, vectors run across neighbouring results. Elsewhere each result is a dot product.
 #[inline(always)]
 fn add_to_row<T: Number, const WIDE: usize>(terms: &[Term<T>], first: usize, sums: &mut [T]) {
-    let Some(interior) = terms.iter().map(Term::interior).reduce(|a, b| a.start.max(b.start)..a.end.min(b.end))
+    let Some(interior) =
+        terms.iter().map(Term::interior).reduce(|a, b| a.start.max(b.start)..a.end.min(b.end))
     else {
         return;
     };
@@ -194,7 +196,9 @@ fn add_to_row<T: Number, const WIDE: usize>(terms: &[Term<T>], first: usize, sum
     while done < sums.len() {
         let (column, rest) = (first + done, &mut sums[done..]);
         done += match if interior.contains(&column) { interior.len() } else { 0 } {
-            room if room >= WIDE && rest.len() > NARROW => add_block::<T, WIDE>(terms, column, interior.end, rest),
+            room if room >= WIDE && rest.len() > NARROW => {
+                add_block::<T, WIDE>(terms, column, interior.end, rest)
+            }
             NARROW.. => add_block::<T, NARROW>(terms, column, interior.end, rest),
             _ => {
                 for term in terms {
@@ -209,7 +213,12 @@ fn add_to_row<T: Number, const WIDE: usize>(terms: &[Term<T>], first: usize, sum
 /// Adds to the first of `sums`, which start at `column`, and says to how many. A block that would pass the `end` of
 /// the interior is moved back.
 #[inline(always)]
-fn add_block<T: Number, const LEN: usize>(terms: &[Term<T>], column: usize, end: usize, sums: &mut [T]) -> usize {
+fn add_block<T: Number, const LEN: usize>(
+    terms: &[Term<T>],
+    column: usize,
+    end: usize,
+    sums: &mut [T],
+) -> usize {
     let start = column.min(end - LEN);
     let mut block = [T::zero(); LEN];
     for term in terms {
@@ -247,7 +256,8 @@ impl<T: Number> Term<'_, T> {
 
 #[inline(always)]
 fn dot<T: Number>(a: &[T], b: &[T]) -> T {
-    let ((a_blocks, a_rest), (b_blocks, b_rest)) = (a.as_chunks::<PARTIAL_SUMS>(), b.as_chunks::<PARTIAL_SUMS>());
+    let ((a_blocks, a_rest), (b_blocks, b_rest)) =
+        (a.as_chunks::<PARTIAL_SUMS>(), b.as_chunks::<PARTIAL_SUMS>());
     let of_rest = a_rest.iter().zip(b_rest).fold(T::zero(), |sum, (&x, &y)| sum + x * y);
     if a_blocks.is_empty() {
         return of_rest;

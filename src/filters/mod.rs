@@ -126,13 +126,14 @@ impl Convolution {
         let doubles = self.with_operands(|array| converted(array, DType::DFloat))?;
         // No partial sum is greater, by the Cauchy-Schwarz inequality.
         let bound = norm(&doubles.signal)? * norm(&doubles.kernel)?;
-        let sums = if spectral::cost(&doubles) < direct::cost(&doubles) && spectral::error(&doubles, bound) < 0.5 {
-            apply(Op::Rint, &[&spectral::convolve(&doubles)?])?
-        } else if bound < EXACT_SUMS {
-            direct::convolve(&doubles)?
-        } else {
-            direct::convolve(&self.with_operands(|array| converted(array, DType::Int64))?)?
-        };
+        let sums =
+            if spectral::cost(&doubles) < direct::cost(&doubles) && spectral::error(&doubles, bound) < 0.5 {
+                apply(Op::Rint, &[&spectral::convolve(&doubles)?])?
+            } else if bound < EXACT_SUMS {
+                direct::convolve(&doubles)?
+            } else {
+                direct::convolve(&self.with_operands(|array| converted(array, DType::Int64))?)?
+            };
         converted(sums, dtype)
     }
 }

@@ -25,7 +25,9 @@ impl Filter {
     pub fn new(b: &Array, a: &Array, axis: usize) -> Result<Self> {
         if [b, a].iter().any(|coefficients| coefficients.ndim() > 1 || coefficients.size() == 0) {
             let shapes = format!("{:?} and {:?}", b.shape(), a.shape());
-            return Err(Error::Shape(format!("coefficients must be vectors, and not empty, not {shapes}")).into());
+            return Err(
+                Error::Shape(format!("coefficients must be vectors, and not empty, not {shapes}")).into()
+            );
         }
         if !a.first()?.is_nonzero() {
             return Err(Error::Argument("the first coefficient of a must not be 0".into()).into());
@@ -57,7 +59,10 @@ impl Filter {
         let along_axis = initial.shape().iter().nth_back(shape.len() - 1 - self.axis);
         match initial.broadcast_to(&shape) {
             Ok(state) if along_axis == Some(&self.order()) => converted(state, dtype),
-            _ => Err(Error::Shape(format!("the state needs shape {shape:?}, not {:?}", initial.shape())).into()),
+            _ => {
+                Err(Error::Shape(format!("the state needs shape {shape:?}, not {:?}", initial.shape()))
+                    .into())
+            }
         }
     }
 
@@ -91,16 +96,25 @@ impl Filter {
 
         let lanes_last = AxisSet::only(self.axis).moved_last(signal.ndim());
         let (signal, state) = (signal.permuted(&lanes_last)?, state.permuted(&lanes_last)?);
-        let private = |rows: &Array| runtime::private_elements::<T>(&rows.expr()?.cast(T::DTYPE)?, rows.shape());
+        let private =
+            |rows: &Array| runtime::private_elements::<T>(&rows.expr()?.cast(T::DTYPE)?, rows.shape());
         let (mut values, mut states) = (private(&signal)?, private(&state)?);
         run_on_rows(&b, &a, &mut values, &mut states, len)?;
-        let restored = |rows: &Array, elements| Array::from_elements(rows.shape(), elements)?.with_last_axis_at(self.axis);
+        let restored = |rows: &Array, elements| {
+            Array::from_elements(rows.shape(), elements)?.with_last_axis_at(self.axis)
+        };
         Ok([restored(&signal, values)?, restored(&state, states)?])
     }
 }
 
 /// Filters each row of `len` values in place. A task takes a stretch of one long row, or several short rows.
-fn run_on_rows<T: Element + Num>(b: &[T], a: &[T], values: &mut [T], states: &mut [T], len: usize) -> Result<()> {
+fn run_on_rows<T: Element + Num>(
+    b: &[T],
+    a: &[T],
+    values: &mut [T],
+    states: &mut [T],
+    len: usize,
+) -> Result<()> {
     let order = b.len() - 1;
     let cost = 8 + 4 * order;
     let per_task = (16 * WORK_PER_TASK).div_ceil(cost);
@@ -125,7 +139,12 @@ fn run_on_rows<T: Element + Num>(b: &[T], a: &[T], values: &mut [T], states: &mu
     Ok(())
 }
 
-fn run_in_registers<T: Element + Num, const ORDER: usize>(b: &[T], a: &[T], state: &mut [T], values: &mut [T]) {
+fn run_in_registers<T: Element + Num, const ORDER: usize>(
+    b: &[T],
+    a: &[T],
+    state: &mut [T],
+    values: &mut [T],
+) {
     let mut held: [T; ORDER] = std::array::from_fn(|index| state[index]);
     run(b, a, &mut held, values);
     state.copy_from_slice(&held);

@@ -34,7 +34,9 @@ pub fn cost(convolution: &Convolution) -> f64 {
     let points = points(convolution);
     let parts = if is_complex(convolution) { 2.0 } else { 1.0 };
     match points > 1.0 {
-        true => SPECTRAL_CONVOLUTION_SETUP + SPECTRAL_CONVOLUTION_STEP * parts * lanes * points * points.log2(),
+        true => {
+            SPECTRAL_CONVOLUTION_SETUP + SPECTRAL_CONVOLUTION_STEP * parts * lanes * points * points.log2()
+        }
         false => f64::INFINITY,
     }
 }

@@ -85,10 +85,14 @@ fn side_by_side<T: Real>(
         let inputs = cast_slice::<_, T>(tile.input).chunks(batch * input_len);
         for (inputs, outputs) in inputs.zip(cast_slice_mut(tile.output).chunks_mut(batch * output_len)) {
             let rows = &mut rows[..inputs.len() / input_len * len];
-            for (lane, row) in inputs.chunks(input_len).zip(rows.chunks_mut(len)) {
-                recipe.pack(lane, Piece::at(0, row));
+            if recipe.is_packed_already() {
+                plan.transform(cast_slice(inputs), rows, scratch);
+            } else {
+                for (lane, row) in inputs.chunks(input_len).zip(rows.chunks_mut(len)) {
+                    recipe.pack(lane, Piece::at(0, row));
+                }
+                plan.transform_in_place(rows, scratch);
             }
-            plan.transform_in_place(rows, scratch);
             for (row, lane) in rows.chunks(len).zip(outputs.chunks_mut(output_len)) {
                 recipe.unpack(row, Piece::at(0, lane));
             }

@@ -103,6 +103,15 @@ impl<'a, T: Real> Recipe<'a, T> {
         }
     }
 
+    /// Whether a lane is the input of the complex transform as it stands.
+    pub fn is_packed_already(&self) -> bool {
+        match self.form {
+            Form::Complex => self.sign == T::one(),
+            Form::Real { .. } => self.takes_pairs,
+            _ => false,
+        }
+    }
+
     /// Writes a piece of the input of the complex transform.
     pub fn pack(&self, lane: &[T], mut out: Piece<Complex<T>>) {
         match self.form {

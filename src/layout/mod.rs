@@ -240,6 +240,13 @@ impl Layout {
         // A list or a broadcast axis says nothing about order, so such layouts keep their own.
         if self.dimensions().all(|(len, axis)| len == 1 || axis.stride().is_some_and(|stride| stride != 0)) {
             order.sort_by_key(|&axis| std::cmp::Reverse(self.axes()[axis].stride().map(isize::unsigned_abs)));
+            // A sliding window and its places move alike, and the longer of the two makes the better inner loop.
+            if let [.., outer, inner] = &mut order[..]
+                && self.axes()[*outer].stride() == self.axes()[*inner].stride()
+                && (2..self.shape()[*outer]).contains(&self.shape()[*inner])
+            {
+                std::mem::swap(outer, inner);
+            }
         }
         order
     }

@@ -51,3 +51,10 @@ pub const STRIP_DEPTH: usize = 256;
 pub const LONGEST_SHORT_TRANSFORM: usize = 32 * 1024;
 /// The twiddle factors of such a split are products from two tables, of which one has this length.
 pub const FINE_TWIDDLES: usize = 64;
+
+/// A direct convolution adds up the products with so many taps, and then adds that to the result.
+pub const TAPS_PER_PASS: usize = 4096;
+
+/// What a convolution by transforms costs in products of a direct one: to begin, and for each of n log₂ n steps.
+pub const SPECTRAL_CONVOLUTION_SETUP: f64 = 100_000.0;
+pub const SPECTRAL_CONVOLUTION_STEP: f64 = 16.0;

@@ -68,7 +68,7 @@ pub const BAND_PIECE_BYTES: usize = 512;
 // Decompositions
 
 /// The least work of one matrix that pays for each thread that shares it.
-pub const WORK_PER_THREAD_IN_A_MATRIX: usize = 4 << 20;
+pub const WORK_PER_THREAD_IN_A_MATRIX: usize = 16 << 20;
 /// A matrix that takes longer is no task, since it would keep the host from its interrupts.
 pub const MOST_WORK_IN_A_MATRIX_TASK: usize = 64 << 20;
 /// What the least of matrices costs, in allocations and calls.
@@ -190,3 +190,6 @@ pub const SHORT_BURST: Duration = Duration::from_micros(500);
 pub const WORK_PER_THREAD_IN_SHORT_BURST: usize = 8 * WORK_PER_THREAD;
 /// A watching worker lets other threads have its core after this many looks.
 pub const LOOKS_BEFORE_YIELDING: usize = 128;
+
+/// The products in one task of a direct convolution.
+pub const CONVOLVED_PER_TASK: usize = 1 << 20;

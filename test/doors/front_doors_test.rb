@@ -88,6 +88,54 @@ class FrontDoorsTest < Minitest::Test
     end
   end
 
+  def test_the_plain_door_loads_linalg_on_first_use_and_leaves_the_original_alone
+    write("numo/linalg.rb", "print 'original '")
+
+    assert_prints "original [[], 2.0]", <<~RUBY
+      require "rumo"
+      early = $LOADED_FEATURES.grep(/linear_algebra/)
+      determinant = Rumo::Linalg.det([[2]])
+      require "numo/linalg"
+      print [early, determinant]
+    RUBY
+  end
+
+  def test_the_other_doors_have_linalg_only_on_request
+    %w[numo/linalg numo/linalg/alt].each { |feature| write("#{feature}.rb", "abort 'the original was loaded'") }
+    NAMES.except("rumo").each do |door, name|
+      assert_prints "[nil, [2.0], false, false, 2.0]", <<~RUBY
+        require #{door.dump}
+        fit = #{name}::DFloat[1].polyfit([2], 0).to_a
+        before = defined?(#{name}::Linalg)
+        require "rumo/linalg"
+        print [before, fit, require("numo/linalg"), require("numo/linalg/alt"), #{name}::Linalg.det([[2]])]
+      RUBY
+    end
+  end
+
+  def test_the_original_linalg_loads_and_is_not_replaced
+    write("numo/linalg.rb", "module Numo; module Linalg; module Lapack; end; end; end")
+
+    assert_prints "[[:Lapack], true]", <<~RUBY
+      require "rumo/numo"
+      require "numo/linalg"
+      begin
+        require "rumo/linalg"
+      rescue LoadError => e
+        print [Numo::Linalg.constants, e.message.include?("already loaded")]
+      end
+    RUBY
+  end
+
+  def test_a_ractor_may_be_the_first_to_use_linalg
+    assert_prints "2.0", <<~RUBY
+      require "rumo"
+      Warning[:experimental] = false
+      ractor = Ractor.new { Rumo::Linalg.det([[2]]) }
+      print ractor.respond_to?(:value) ? ractor.value : ractor.take
+    RUBY
+  end
+
   def test_the_c_interface
     assert_succeeds ruby(File.join(CASES, "probe/extconf.rb"))
     # A prebuilt Ruby may name a compiler that only its own build machine had.

@@ -37,8 +37,6 @@ module Rumo
       [*Routines.run(:schur, Operands.square(a)), 0]
     end
 
-    def qz(a, b) = Routines.run(:qz, Operands.square(a), Operands.square(b, "b"))
-
     def matrix_balance(a, permute: true, scale: true, separate: false)
       balanced, scales, order = Routines.run(:balance, Operands.square(a), permute:, scale:)
       return [balanced, scales, order] if separate

@@ -24,7 +24,8 @@ module Rumo
 
     def cholesky(a, uplo: "U") = Routines.run(:cholesky, Operands.square(a), lower: Operands.lower?(uplo)).first
 
-    def cho_fact(a, uplo: "U") = cholesky(a, uplo:)
+    alias cho_fact cholesky
+    module_function :cho_fact
 
     def ldl(a, uplo: "U", hermitian: true)
       a = Operands.square(a)

@@ -8,9 +8,7 @@ module Rumo
 
       def transpose(a) = a.swapaxes(-1, -2)
 
-      def conjugate(a) = Operands.complex?(a) ? a.conj : a
-
-      def adjoint(a) = conjugate(transpose(a))
+      def adjoint(a) = transpose(a).conj
 
       def reversed(a) = a.reverse(-2, -1)
 
@@ -39,8 +37,7 @@ module Rumo
           raise NArray::ShapeError, "cannot multiply shapes #{left} and #{right}: the inner lengths differ"
         end
 
-        stack = (Bit.zeros(*left[...-2], 0) & Bit.zeros(*right[...-2], 0)).shape[...-1]
-        stack + left.last(2)[...-1] + columns
+        NArray.broadcast_shapes(left[...-2], right[...-2]) + left.last(2)[...-1] + columns
       end
 
       # A reduction of the last axis, which is zero where that is empty.

@@ -12,7 +12,7 @@ module Rumo
       return norms unless keepdims
 
       shape = a.shape.each_with_index.map { |length, position| axes.include?(position) ? 1 : length }
-      Operands.real_type(a).cast(norms).reshape(*shape)
+      Operands.real_type(a).cast(norms).reshape(shape)
     end
 
     def cond(a, ord = nil)

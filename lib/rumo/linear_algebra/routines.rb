@@ -16,7 +16,7 @@ module Rumo
         without_last_axis(run(name, *operands, sides.expand_dims(-1), **options).first)
       end
 
-      def without_last_axis(columns) = columns.reshape!(*columns.shape[...-1])
+      def without_last_axis(columns) = columns.reshape!(columns.shape[...-1])
 
       # The eigenvalues and eigenvectors at the positions in `range`, or from the first in a list to its last.
       def eigenpairs(name, *operands, vals_only:, vals_range:, **options)

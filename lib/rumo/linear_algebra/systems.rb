@@ -26,7 +26,7 @@ module Rumo
     def lu_solve(lu, ipiv, b, trans: "N")
       factors = Operands.square(lu, "lu")
       trans = Operands.choice(trans, "trans", %w[N T C])
-      factors = Matrices.conjugate(factors) if trans == "C"
+      factors = factors.conj if trans == "C"
       Routines.solve(:solve_lu, factors, Operands.array(ipiv), b, transposed: trans != "N")
     end
 

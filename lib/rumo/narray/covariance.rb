@@ -22,7 +22,7 @@ module Rumo
 
         deviations = deviations_of(@samples)
         weighted = @weights ? deviations * @type.cast(@weights) : deviations
-        products = weighted.dot(Precision.conjugate(deviations).transpose)
+        products = weighted.dot(deviations.conj.transpose)
         Precision.rounded(products / degrees_of_freedom(ddof), @result_type)
       end
 
@@ -33,7 +33,7 @@ module Rumo
 
         deviations = deviations_of(rows.ndim == 1 ? rows.expand_dims(0) : rows)
         units = deviations / NMath.sqrt((deviations.abs**2).sum(axis: -1, keepdims: true))
-        finished(bounded(units.dot(Precision.conjugate(units).transpose)))
+        finished(bounded(units.dot(units.conj.transpose)))
       end
 
       private

@@ -37,8 +37,8 @@ module Rumo
       def sums(rows) = (rows * @weights).dot(@present.transpose)
 
       def comoments
-        products = (@deviations * @weights).dot(Precision.conjugate(@deviations).transpose)
-        products - (@means * Precision.conjugate(@means).transpose * @totals)
+        products = (@deviations * @weights).dot(@deviations.conj.transpose)
+        products - (@means * @means.conj.transpose * @totals)
       end
     end
     private_constant :PairwiseMoments

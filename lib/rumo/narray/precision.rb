@@ -8,18 +8,16 @@ module Rumo
       # A double holds every integer up to this.
       EXACT_IN_DOUBLE = 2**Float::MANT_DIG
 
-      FRACTIONAL = [HFloat, BFloat, SFloat, DFloat, SComplex, DComplex, RObject].freeze
-
       module_function
-
-      # Whether the type holds more than whole numbers.
-      def fractional?(type) = FRACTIONAL.any? { |known| type <= known }
 
       def half?(type) = type <= HFloat || type <= BFloat
 
       def long?(type) = type <= Int64 || type <= UInt64
 
       def inexact?(type) = type.const_defined?(:EPSILON)
+
+      # Whether the type holds more than whole numbers.
+      def fractional?(type) = inexact?(type) || type <= RObject
 
       def integer?(type) = type.const_defined?(:MAX) && !inexact?(type)
 
@@ -41,10 +39,8 @@ module Rumo
       # The type of a result that is no whole number. Integers would overflow and truncate, so they give `DFloat`.
       def inexact_type(arrays)
         type = NArray.array_type(arrays.map { |array| array.expand_dims(0) })
-        inexact?(type) || type <= RObject ? type : DFloat
+        fractional?(type) ? type : DFloat
       end
-
-      def conjugate(values) = values.respond_to?(:signbit) ? values : values.conj
 
       # The differences of neighbours along the last axis, in double precision.
       def steps(points)

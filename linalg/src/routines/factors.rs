@@ -23,7 +23,7 @@ pub fn log_determinant<T: Number>(problem: &mut Problem) -> Result<()> {
 
 pub fn lu<T: Number>(problem: &mut Problem) -> Result<()> {
     let lu = Lu::<T>::of(problem.operand(0), problem.par())?;
-    problem.put(0, lu.factors.as_ref());
+    problem.put(0, lu.factors());
     problem.put_indices(1, lu.pivots.iter().map(|row| row + 1));
     problem.put_indices(2, lu.row_order()?);
     Ok(())

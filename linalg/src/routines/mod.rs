@@ -123,7 +123,6 @@ static ROUTINES: &[Routine] = &[
     row("balance", &[SQUARE], &[SQUARE, real("n"), index("n")], (16, 'n'), [balance::<f64>, balance::<c64>]),
     row("hessenberg", &[SQUARE], &[SQUARE, SQUARE], (48, 'n'), [hessenberg::<f64>, hessenberg::<c64>]),
     row("schur", &[SQUARE], &[SQUARE, SQUARE], (512, 'n'), [schur::<f64>, schur::<c64>]),
-    row("qz", &[SQUARE, SQUARE], &[SQUARE; 4], (512, 'n'), [qz::<f64>, qz::<c64>]),
     row("exponential", &[SQUARE], &[SQUARE], (256, 'n'), [exponential::<f64>, exponential::<c64>]),
     row("square_root", &[SQUARE], &[complex("nn")], (2048, 'n'), [square_root::<f64>, square_root::<c64>]),
     row("logarithm", &[SQUARE], &[complex("nn")], (2048, 'n'), [logarithm::<f64>, logarithm::<c64>]),

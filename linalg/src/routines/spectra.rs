@@ -8,7 +8,7 @@ use crate::hermitian::{Spectrum, from_triangle};
 use crate::matrix::for_each;
 use crate::number::Number;
 use crate::problem::Problem;
-use crate::schur::{Iterate, Pencil, Reduced};
+use crate::schur::Reduced;
 use crate::svd::{Svd, Vectors};
 
 pub fn svd<T: Number>(problem: &mut Problem) -> Result<()> {
@@ -74,7 +74,7 @@ pub fn hessenberg<T: Number>(problem: &mut Problem) -> Result<()> {
     put_reduced(problem, reduced)
 }
 
-pub fn schur<T: Iterate>(problem: &mut Problem) -> Result<()> {
+pub fn schur<T: Number>(problem: &mut Problem) -> Result<()> {
     let reduced = crate::schur::schur::<T>(problem.working_copy(0)?, problem.par())?;
     put_reduced(problem, reduced)
 }
@@ -82,16 +82,6 @@ pub fn schur<T: Iterate>(problem: &mut Problem) -> Result<()> {
 fn put_reduced<T: Number>(problem: &mut Problem, reduced: Reduced<T>) -> Result<()> {
     problem.put(0, reduced.form.as_ref());
     problem.put(1, reduced.basis.as_ref());
-    Ok(())
-}
-
-pub fn qz<T: Iterate>(problem: &mut Problem) -> Result<()> {
-    let Pencil { a, b, left, right } =
-        Pencil::<T>::of(problem.operand(0), problem.operand(1), problem.par())?;
-    [a, b, left, right]
-        .iter()
-        .enumerate()
-        .for_each(|(position, result)| problem.put(position, result.as_ref()));
     Ok(())
 }
 

@@ -442,6 +442,9 @@ unsafe fn scatter_columns<T: Word>(values: &[T], base: *mut u8, columns: usize, 
         let starts: [*mut T; BAND] = std::array::from_fn(|row| {
             base.wrapping_offset(rows.offset((first + row).min(height - 1))).cast()
         });
+        for next in first + BAND..height.min(first + 2 * BAND) {
+            crate::memory::prefetch(base.wrapping_offset(rows.offset(next)), columns * size_of::<T>());
+        }
         let count = BAND.min(height - first);
         for column in 0..columns {
             for (start, &value) in starts.iter().zip(&values[column * height + first..][..count]) {

@@ -73,7 +73,7 @@ op "histogram2d",
    example: "Rumo::Int32[0, 1, 1].histogram2d([0, 0, 5], bins: 2).first # => [[1, 0], [1, 1]]"
 
 op "digitize",
-   only: :reals, on: :narray, sig: "(operand edges, ?right: boolish) -> untyped",
+   only: %i[reals bit robject], on: :narray, sig: "(operand edges, ?right: boolish) -> untyped",
    doc: "The number of the bin that each element is in, from 0 before the first of the rising or falling `edges`. A " \
         "bin includes its lower edge, or with `right: true` its upper one.",
    example: "Rumo::Int32[1, 10, 15, 30].digitize([10, 20]) # => [0, 1, 1, 2]"

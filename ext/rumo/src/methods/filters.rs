@@ -21,13 +21,16 @@ pub fn sliding_window(call: &Call) -> Result<Value> {
 
     let axes = axes.unwrap_or_else(|| (0..array.ndim() as i64).collect());
     if axes.len() != lengths.len() {
-        return Err(Error::argument(format!("a window of {lengths:?} needs one length for each of the axes {axes:?}")));
+        return Err(Error::argument(format!(
+            "a window of {lengths:?} needs one length for each of the axes {axes:?}"
+        )));
     }
     if ![1, axes.len()].contains(&steps.len()) {
         return Err(Error::argument(format!("step: must be one step or one for each axis, not {steps:?}")));
     }
     let window = |((&axis, &len), &step)| Ok(Window { axis: resolve_axis(axis, array.ndim())?, len, step });
-    let windows = axes.iter().zip(&lengths).zip(steps.iter().cycle()).map(window).collect::<Result<Vec<_>>>()?;
+    let windows =
+        axes.iter().zip(&lengths).zip(steps.iter().cycle()).map(window).collect::<Result<Vec<_>>>()?;
 
     let view = this.derive(sliding_windows(&array, &windows)?).value();
     view.freeze();
@@ -62,7 +65,11 @@ pub fn lfilter(call: &Call) -> Result<Value> {
     let mut read = |given: Value| {
         let numbers = operands::to_numbers(given)?.array();
         let is_literal = NArray::from_value(given).is_none();
-        dtype = dtype.promote(if is_literal { type_of_literal(numbers.dtype(), signal.dtype()) } else { numbers.dtype() });
+        dtype = dtype.promote(if is_literal {
+            type_of_literal(numbers.dtype(), signal.dtype())
+        } else {
+            numbers.dtype()
+        });
         Ok::<_, Error>(numbers)
     };
     let (b, a) = (read(call.arguments[0])?, read(call.arguments[1])?);

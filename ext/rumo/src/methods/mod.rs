@@ -10,6 +10,7 @@ pub mod devices;
 pub mod elementwise;
 pub mod files;
 pub mod fill;
+pub mod filters;
 pub mod fourier;
 pub mod gather;
 pub mod generator;
