@@ -30,3 +30,13 @@ routine.call "shuffle and sum, Int64 500k", "ids.shuffle.sum", "np.random.defaul
 routine.call "moveaxis and copy, SFloat batch", "batch.moveaxis(1, -1).dup", "np.moveaxis(batch, 1, -1).copy()"
 routine.call "squeeze, broadcast_to and copy, 5000 x 64", "bias.squeeze.broadcast_to(5000, 64).dup",
              "np.broadcast_to(bias.squeeze(), (5000, 64)).copy()"
+routine.call "quartiles of each row, 1500 x 1300", "grid.quantile([0.25, 0.75], axis: 1)",
+             "np.quantile(grid, [0.25, 0.75], axis=1)"
+routine.call "corrcoef of columns, 40k x 12", "readings.transpose.corrcoef", "np.corrcoef(readings.T)"
+routine.call "einsum of a quadratic form, 200 x 24", "Rumo.einsum('ij,j,ik->k', sheet, prices, sheet)",
+             "np.einsum('ij,j,ik->k', sheet, prices, sheet, optimize=True)"
+routine.call "gradient, 500k", "u.gradient", "np.gradient(u)"
+routine.call "cummax, 500k", "u.cummax", "np.maximum.accumulate(u)"
+routine.call "lexsort, Int64 2 x 500k", "NArray.lexsort([down, across])", "np.lexsort([down, across])"
+routine.call "normal numbers, 500k", "RandomGenerator.new.normal(500_000).size",
+             "np.random.default_rng().normal(size=500_000).size"

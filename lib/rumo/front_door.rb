@@ -15,8 +15,7 @@ module RumoFrontDoor
       refuse_original(name)
       Object.const_set(:Rumo, existing(name) || Object.const_set(name, Module.new)) unless existing(:Rumo)
       require_relative "../rumo"
-      # Programs change course when they see this constant, and the real gem may come to define it.
-      Rumo.send(:remove_const, :Linalg) if Rumo.autoload?(:Linalg)
+      withdraw_unused_linalg
       @namespaces << (existing(name) || Object.const_set(name, Rumo))
       share_constants
       features.each { |feature| provide(feature) }
@@ -31,8 +30,11 @@ module RumoFrontDoor
 
     # With no door open, Numo and its gems are left to load beside Rumo.
     def stand_in_for_linalg
+      return if @namespaces.empty?
+
       share_constants
-      LINALG_FEATURES.each { |feature| provide(feature) } if @namespaces.any?
+      LINALG_FEATURES.each { |feature| provide(feature) }
+      require_relative "linear_algebra/lenient_solve"
     end
 
     private
@@ -56,12 +58,17 @@ module RumoFrontDoor
       end
     end
 
+    # Programs change course when they see this constant, and the real gem may come to define it.
+    def withdraw_unused_linalg
+      Rumo.send(:remove_const, :Linalg) if Rumo.autoload?(:Linalg)
+    end
+
     def linalg_of(namespace)
       namespace::Linalg if namespace.const_defined?(:Linalg, false) && !namespace.autoload?(:Linalg)
     end
 
     def original_linalg
-      @namespaces.filter_map { |namespace| linalg_of(namespace) }.find { |linalg| linalg.const_defined?(:Lapack, false) }
+      @namespaces.filter_map { |namespace| linalg_of(namespace) }.find { |found| found.const_defined?(:Lapack, false) }
     end
 
     # The full path is listed too, for `require_relative` and for caches of the load path such as Bootsnap's.

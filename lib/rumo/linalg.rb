@@ -15,7 +15,7 @@ module Rumo
     LapackError = NArray::LinalgError
 
     include LinearAlgebra
-    module_function(*LinearAlgebra.singleton_methods)
+    LinearAlgebra.singleton_methods.each { |name| module_function name }
   end
 end
 

@@ -36,9 +36,9 @@ class ReinterpretTest < RumoTest
   def test_unaligned_elements_can_be_computed_with
     bytes = Rumo::UInt8.zeros(80_001)
     numbers = bytes[1..].reinterpret(Rumo::DFloat).seq
-    numbers.inplace * 2
+    numbers.store(numbers * 2)
 
-    assert_equal [99_990_000, 19_998], [numbers.sum, numbers.sort[-1]]
+    assert_equal [99_990_000, 19_998], [numbers.sum, numbers.max]
     assert_equal numbers.dup.dot(numbers.dup), numbers.dot(numbers)
     assert_equal [2.0].pack("d").bytes, bytes[9..16].to_a
   end

@@ -113,6 +113,14 @@ class FrontDoorsTest < Minitest::Test
     end
   end
 
+  def test_in_the_place_of_the_original_linalg_a_singular_system_is_only_warned_of
+    [%w[rumo/numo rumo/linalg], %w[rumo/linalg rumo/numo]].each do |features|
+      script = "#{features}.each { require _1 }; print Numo::Linalg.solve([[0]], [3]).to_a"
+
+      assert_match(/singular.*\n\[3.0\]\z/, assert_succeeds(ruby("-e", script)))
+    end
+  end
+
   def test_the_original_linalg_loads_and_is_not_replaced
     write("numo/linalg.rb", "module Numo; module Linalg; module Lapack; end; end; end")
 

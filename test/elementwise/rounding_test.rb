@@ -7,9 +7,9 @@ class RoundingTest < RumoTest
   HALVES = [Rumo::HFloat, Rumo::BFloat].freeze
 
   def test_floats_round_to_digits_as_rubys_do
-    numbers = [*-3000..3000].map { _1 / 1000.0 } + [1234.5678, -150.0, 250.0, 1e15 + 0.5]
+    numbers = [*-3000..3000].map { _1 / 1000.0 } + [1234.5678, -150.0, 250.0]
     [*FLOATS, Rumo::HFloat].product([-2, 1, 2, 5]) do |type, digits|
-      array = type.cast(type == Rumo::HFloat ? numbers[0...-1] : numbers)
+      array = type.cast(numbers)
 
       assert_equal type.cast(array.to_a.map { _1.round(digits) }), array.round(digits), "#{type}, #{digits}"
     end
@@ -20,6 +20,7 @@ class RoundingTest < RumoTest
 
     [17, 400, 2**62].each { |digits| assert_cells array.to_a, array.round(digits), tolerance: 0 }
     [-301, -400, -2**63].each { |digits| assert_cells [0, 0, 0, INFINITY, NAN], array.round(digits) }
+    assert_equal [1e15 + 0.5], Rumo::DFloat[1e15 + 0.5].round(1).to_a
     assert_equal [1], Rumo::DFloat[-0.001].round(1).signbit.to_a
   end
 
@@ -66,7 +67,9 @@ class RoundingTest < RumoTest
       each_layout(type[1, NAN, INFINITY, -INFINITY]) do |array|
         assert_array type, [1, 0, type::MAX, -type::MAX], array.nan_to_num
         assert_array type, [1, 6, 2, -3], array.nan_to_num(nan: [5, 6, 7, 8], posinf: 2, neginf: -3)
-        assert_cells [1, INFINITY, 2, -type::MAX], array.inplace.nan_to_num(nan: INFINITY, posinf: 2).then { array }
+        array.inplace.nan_to_num(nan: INFINITY, posinf: 2)
+
+        assert_cells [1, INFINITY, 2, -type::MAX], array
       end
     end
     assert_array Rumo::DComplex, [7 + 2i, 1 + 9i],

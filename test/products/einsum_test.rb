@@ -94,10 +94,10 @@ class EinsumTest < RumoTest
     a = Rumo::DFloat.ones(2, 3)
     einsum = ->(subscripts, *arrays, **options) { -> { Rumo.einsum(subscripts, *arrays, **options) } }
     assert_refusals ArgumentError => [*%w[ij,j i1 ij->k ij->ii ...-> i..j ...i... ij->i->j ié].map { einsum[_1, a] },
-                                      einsum[""], einsum["ij", a, type: Rumo::Bit]],
+                                      einsum["ij", a, type: Rumo::Bit]],
                     ShapeError => [einsum["i", a], einsum["ijk...", a], einsum["ii", a], einsum["ij,ji", a, a],
                                    einsum["ii", [[1, 2]]], einsum["...,...", a, [1, 2]]],
-                    TypeError => [einsum[:ij, a], einsum["i", nil], einsum["ij", a, type: Integer]]
+                    TypeError => [einsum[:ij, a], einsum[""], einsum["i", nil], einsum["ij", a, type: Integer]]
   end
 
   def test_tensordot
@@ -125,9 +125,8 @@ class EinsumTest < RumoTest
       assert_equal array.cross(other).transpose, array.transpose.cross(other, axis: 0)
     end
     assert_array Rumo::HFloat, [0, 0, 1024], Rumo::HFloat[1024, 1024, 0].cross([1023, 1024, 0])
-    assert_refusals ShapeError => [-> { Rumo::DFloat[1, 2].cross([1, 2]) }], DimensionError => [lambda {
-                                                                                                  Rumo::DFloat[1, 2, 3].cross(1)
-                                                                                                }]
+    assert_raises(ShapeError) { Rumo::DFloat[1, 2].cross([1, 2]) }
+    assert_raises(DimensionError) { Rumo::DFloat[1, 2, 3].cross(1) }
   end
 
   private

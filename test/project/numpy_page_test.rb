@@ -18,7 +18,7 @@ class NumpyPageTest < RumoTest
   class Reader
     include Rumo
 
-    def run(call) = binding.eval("#{ARRAYS}\n#{call}")
+    def run(call) = [ARRAYS, call].each_with_object(binding).map { |code, scope| scope.eval(code) }.last
   end
 
   def test_every_row_is_read_and_pairs_its_calls

@@ -12,7 +12,9 @@ class FiltersTest < RumoTest
       windows = array.sliding_window([2, 3], step: [1, 2])
 
       assert_equal [4, 3, 2, 3], windows.shape
-      4.times.to_a.product([0, 1, 2]) { |i, j| assert_equal array[i..(i + 1), (2 * j)..((2 * j) + 2)], windows[i, j, false] }
+      [0, 1, 2, 3].product([0, 2, 4]) do |top, left|
+        assert_equal array[top..(top + 1), left..(left + 2)], windows[top, left / 2, false]
+      end
     end
   end
 

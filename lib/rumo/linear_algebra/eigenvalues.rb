@@ -15,10 +15,9 @@ module Rumo
     end
 
     def eig(a, left: false, right: true)
-      return [eigvals(a), nil, nil] unless left || right
-
       a = Operands.square(a)
-      values, *vectors = Routines.run(left ? :eig_both : :eig_right, a)
+      without_left = right ? :eig_right : :eig_values
+      values, *vectors = Routines.run(left ? :eig_both : without_left, a)
       vectors.map! { |columns| columns.real.dup } unless Operands.complex?(a) || values.imag.ne(0).any?
       [values, vectors[1], (vectors[0] if right)]
     end

@@ -31,11 +31,9 @@ module Rumo
       a = Operands.square(a)
       raise ArgumentError, "ldl takes a complex matrix as Hermitian only" if !hermitian && Operands.complex?(a)
 
-      is_lower = Operands.lower?(uplo) || a.empty?
-      outer, middle, order = Routines.run(:ldl, is_lower ? a : Matrices.reversed(a))
-      outer, middle = [outer, middle].map { |factor| Matrices.reversed(factor).dup } unless is_lower
-      Singularity.warn_of(middle.eq(0).all?(axis: -1), "the D") unless a.empty?
-      [outer, middle, is_lower ? order : a.shape.last - 1 - order.reverse(-1)]
+      factors = Operands.lower?(uplo) || a.empty? ? Routines.run(:ldl, a) : Mirrored.ldl(a)
+      Singularity.warn_of(factors[1].eq(0).all?(axis: -1), "the D") unless a.empty?
+      factors
     end
 
     def qr(a, mode: "reduce")
@@ -48,14 +46,27 @@ module Rumo
       end
     end
 
-    # The QR of the transpose, with the rows taken from the last.
     def rq(a, mode: "full")
       routines = { "full" => :qr_full, "economic" => :qr_thin, "r" => :qr_r }
-      routine = routines[Operands.choice(mode, "mode", routines.keys)]
-      r, q = Routines.run(routine, Matrices.transpose(Operands.matrix(a)).reverse(-1))
-      r = Matrices.reversed(Matrices.transpose(r)).dup
-      q ? [r, Matrices.transpose(q).reverse(-2).dup] : r
+      Mirrored.rq(routines[Operands.choice(mode, "mode", routines.keys)], Operands.matrix(a))
     end
+
+    # Factorisations that are others with the rows taken from the last.
+    module Mirrored
+      module_function
+
+      def ldl(a)
+        outer, middle, order = Routines.run(:ldl, Matrices.reversed(a))
+        [Matrices.reversed(outer).dup, Matrices.reversed(middle).dup, a.shape.last - 1 - order.reverse(-1)]
+      end
+
+      def rq(qr_routine, a)
+        r, q = Routines.run(qr_routine, Matrices.transpose(a).reverse(-1))
+        r = Matrices.reversed(Matrices.transpose(r)).dup
+        q ? [r, Matrices.transpose(q).reverse(-2).dup] : r
+      end
+    end
+    private_constant :Mirrored
 
     # A singular matrix has factors, but they solve nothing.
     module Singularity

@@ -36,7 +36,7 @@ op "new_like",
 op "linspace",
    only: :numbers, sig: "(Numeric first, Numeric last, ?Integer count, ?endpoint: bool) -> instance",
    rust: "construct::linspace",
-   doc: "`count` evenly spaced values (100 by default). They end at `last`, or with `endpoint: false` a step before it.",
+   doc: "`count` evenly spaced values (100 by default). They end at `last`, or with `endpoint: false` a step short.",
    example: <<~RUBY
      Rumo::DFloat.linspace(0, 1, 3) # => [0.0, 0.5, 1.0]
      Rumo::DFloat.linspace(0, 1, 2, endpoint: false) # => [0.0, 0.5]

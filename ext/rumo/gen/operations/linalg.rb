@@ -144,8 +144,8 @@ op "cho_inv",
 
 op "ldl",
    sig: "(operand a, #{uplo}, ?hermitian: boolish) -> [NArray, NArray, NArray]",
-   doc: "For any Hermitian `a`, the `l` and `d` of `l·d·lᴴ`, and the order of rows that makes `l` triangular. `d` has " \
-        "blocks of one or two rows on its diagonal.",
+   doc: "For any Hermitian `a`, the `l` and `d` of `l·d·lᴴ`, and the order of rows that makes `l` triangular. " \
+        "`d` has blocks of one or two rows on its diagonal.",
    example: "Rumo::Linalg.ldl([[4, 2], [2, -1]], uplo: \"L\")[1] # => [[4.0, 0.0], [0.0, -2.0]]"
 
 section "Unitary factors", on: :linalg
