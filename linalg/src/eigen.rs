@@ -1,16 +1,16 @@
 //! Eigenvalues and eigenvectors of any square matrix.
 
-use faer::dyn_stack::MemStack;
-use faer::linalg::evd::{ComputeEigenvectors, evd_cplx, evd_real, evd_scratch};
-use faer::{ColMut, Mat, MatMut, MatRef, Par, c64};
+use faer::{ColMut, Mat, MatRef, Par, c64};
 
 use crate::balance::Balanced;
-use crate::failure::{Failure, Result};
-use crate::matrix::{for_each, from_fn, normalise, slice_mut, workspace, zeros};
-use crate::number::Number;
-use crate::svd::{Svd, Vectors};
+use crate::failure::Result;
+use crate::matrix::{
+    complex, copy_of, for_each, from_fn, identity, list, normalise, product, slice, slice_mut, zeros,
+};
+use crate::number::{Number, subtract_multiple, vectorised};
+use crate::schur::{Reduced, hessenberg};
 
-/// The vectors are columns of length 1 whose largest element is real. Those that were not wanted are left out.
+/// The vectors are columns of length 1 whose largest element is real. Those that were not wanted have no rows.
 pub struct Eigen {
     /// One column.
     pub values: Mat<c64>,
@@ -25,46 +25,91 @@ pub struct Wanted {
 }
 
 impl Eigen {
-    pub fn of<T: Diagonalise>(matrix: MatRef<T>, wanted: Wanted, par: Par) -> Result<Self> {
+    pub fn of<T: Number>(matrix: MatRef<T>, wanted: Wanted, par: Par) -> Result<Self> {
         let mut balanced = Balanced::of(matrix, true, true)?;
-        let scale = normalise(&mut balanced.matrix)?;
-        let mut eigen = T::diagonalise(balanced.matrix.as_ref(), wanted, par)?;
-        // faer does not report an iteration that gave up, but leaves its values as they were.
-        if !eigen.values.is_all_finite() {
-            return Err(Failure::NoConvergence);
+        let (side, scale) = (matrix.nrows(), normalise(&mut balanced.matrix)?);
+        let mut schur = hessenberg(copy_of(balanced.matrix.as_ref())?, wanted.left || wanted.right, par)?;
+        schur.iteration().run()?;
+        let starts_pair = list((0..side).map(|row| row + 1 < side && schur.form[(row + 1, row)] != T::ZERO))?;
+        let mut schur =
+            Reduced { form: complex(schur.form.as_ref())?, basis: complex(schur.basis.as_ref())? };
+        (0..side).filter(|&row| starts_pair[row]).for_each(|row| schur.iteration().standardise_pair(row));
+
+        let vectors =
+            |is_wanted: bool, find: fn(&Reduced<c64>, Par) -> Result<Mat<c64>>, factor_of| match is_wanted {
+                true => unbalanced(&find(&schur, par)?, &balanced, factor_of),
+                false => zeros(0, side),
+            };
+        let mut eigen = Self {
+            values: from_fn(side, 1, |row, _| schur.form[(row, row)] * scale)?,
+            left: vectors(wanted.left, left_vectors, f64::recip as fn(f64) -> f64)?,
+            right: vectors(wanted.right, right_vectors, |scale| scale)?,
+        };
+        if T::IS_REAL {
+            eigen.make_symmetric(&starts_pair);
         }
-        eigen.replace_overflowed(balanced.matrix.as_ref(), par)?;
-        for_each(eigen.values.as_mut(), |value| value * scale);
-        eigen.left = unbalanced(&eigen.left, &balanced, f64::recip)?;
-        eigen.right = unbalanced(&eigen.right, &balanced, |scale| scale)?;
         Ok(eigen)
     }
 
-    /// Back substitution overflows in a long Jordan chain. The null spaces of A − λ I hold those vectors too.
-    fn replace_overflowed<T: Number>(&mut self, matrix: MatRef<T>, par: Par) -> Result<()> {
-        let side = matrix.nrows();
-        let mut latest: Option<(c64, Svd<c64>)> = None;
-        for (vectors, is_left) in [(&mut self.left, true), (&mut self.right, false)] {
-            for (mut vector, &value) in vectors.col_iter_mut().zip(self.values.col(0).iter()) {
-                if vector.norm_l2().is_finite() {
-                    continue;
+    /// What belongs to a real matrix is real or comes in conjugate pairs, with the positive imaginary part first.
+    fn make_symmetric(&mut self, starts_pair: &[bool]) {
+        let mut index = 0;
+        while index < starts_pair.len() {
+            let is_first_negative = self.values[(index, 0)].im < 0.0;
+            for parts in [self.values.transpose_mut(), self.left.as_mut(), self.right.as_mut()] {
+                for mut row in parts.row_iter_mut() {
+                    if starts_pair[index] {
+                        let first = if is_first_negative { row[index].conj() } else { row[index] };
+                        (row[index], row[index + 1]) = (first, first.conj());
+                    } else {
+                        row[index].im = 0.0;
+                    }
                 }
-                let svd = match latest.take() {
-                    Some((shift, svd)) if shift == value => svd,
-                    _ => Svd::of(shifted(matrix, value)?.as_ref(), Vectors::Thin, par)?,
-                };
-                vector.copy_from(if is_left { &svd.left } else { &svd.right }.col(side - 1));
-                latest = Some((value, svd));
             }
+            index += 1 + usize::from(starts_pair[index]);
         }
-        Ok(())
+        // The vector of a repeated real eigenvalue may have had more than rounding errors in its imaginary part.
+        self.left.col_iter_mut().chain(self.right.col_iter_mut()).for_each(standardise);
     }
 }
 
-fn shifted<T: Number>(matrix: MatRef<T>, shift: c64) -> Result<Mat<c64>> {
-    from_fn(matrix.nrows(), matrix.ncols(), |row, column| {
-        matrix[(row, column)].to_complex() - if row == column { shift } else { c64::ZERO }
-    })
+fn right_vectors(schur: &Reduced<c64>, par: Par) -> Result<Mat<c64>> {
+    product::<c64>(schur.basis.as_ref(), triangle_vectors(&schur.form)?.as_ref(), par)
+}
+
+/// They are the right ones of the adjoint, which is upper triangular when it is read from the end.
+fn left_vectors(schur: &Reduced<c64>, par: Par) -> Result<Mat<c64>> {
+    let mut mirrored = copy_of(schur.form.transpose().reverse_rows_and_cols())?;
+    for_each(mirrored.as_mut(), Number::conjugate);
+    product::<c64>(schur.basis.as_ref(), triangle_vectors(&mirrored)?.reverse_rows_and_cols(), par)
+}
+
+/// By back substitution. An eigenvalue that is repeated is moved by a rounding error.
+fn triangle_vectors(upper: &Mat<c64>) -> Result<Mat<c64>> {
+    /// With gaps no less than the reciprocal of this, no step overflows from elements within it.
+    const LARGE: f64 = 1e100;
+    let mut vectors = identity::<c64>(upper.nrows(), upper.ncols())?;
+    for (index, vector) in vectors.col_iter_mut().enumerate() {
+        let (vector, value) = (&mut slice_mut(vector)[..=index], upper[(index, index)]);
+        let least_gap = (f64::EPSILON * value.rough_magnitude()).max(LARGE.recip());
+        for row in (0..=index).rev() {
+            if row < index {
+                let gap = upper[(row, row)] - value;
+                vector[row] =
+                    vector[row].over(if gap.rough_magnitude() < least_gap { least_gap.into() } else { gap });
+            }
+            let size = vector[row].rough_magnitude();
+            if size > LARGE {
+                vector.iter_mut().for_each(|element| *element /= size);
+            }
+            let factor = vector[row];
+            vectorised(
+                #[inline(always)]
+                || subtract_multiple(&mut vector[..row], slice(upper.col(row)), factor),
+            );
+        }
+    }
+    Ok(vectors)
 }
 
 fn unbalanced<T>(vectors: &Mat<c64>, balanced: &Balanced<T>, factor_of: fn(f64) -> f64) -> Result<Mat<c64>> {
@@ -79,7 +124,6 @@ fn unbalanced<T>(vectors: &Mat<c64>, balanced: &Balanced<T>, factor_of: fn(f64) 
     Ok(original)
 }
 
-/// Real vectors stay as they are but for their length.
 fn standardise(vector: ColMut<c64>) {
     let length = vector.norm_l2();
     let vector = slice_mut(vector);
@@ -90,86 +134,4 @@ fn standardise(vector: ColMut<c64>) {
         vector.iter_mut().for_each(|element| *element *= turn);
         vector[largest].im = 0.0;
     }
-}
-
-/// The QR algorithm, which faer has in a real and a complex form.
-pub trait Diagonalise: Number {
-    fn diagonalise(matrix: MatRef<Self>, wanted: Wanted, par: Par) -> Result<Eigen>;
-}
-
-impl Diagonalise for c64 {
-    fn diagonalise(matrix: MatRef<Self>, wanted: Wanted, par: Par) -> Result<Eigen> {
-        let Blanks { mut values, mut left, mut right, mut memory } = Blanks::new(matrix, wanted, par)?;
-        let (diagonal, stack) = (values.col_mut(0).as_diagonal_mut(), MemStack::new(&mut memory));
-        evd_cplx(
-            matrix,
-            diagonal,
-            if_wanted(&mut left),
-            if_wanted(&mut right),
-            par,
-            stack,
-            Default::default(),
-        )
-        .map_err(|_| Failure::NoConvergence)?;
-        Ok(Eigen { values, left, right })
-    }
-}
-
-impl Diagonalise for f64 {
-    fn diagonalise(matrix: MatRef<Self>, wanted: Wanted, par: Par) -> Result<Eigen> {
-        let Blanks { values: mut real, mut left, mut right, mut memory } = Blanks::new(matrix, wanted, par)?;
-        let mut imaginary = zeros(matrix.nrows(), 1)?;
-        evd_real(
-            matrix,
-            real.col_mut(0).as_diagonal_mut(),
-            imaginary.col_mut(0).as_diagonal_mut(),
-            if_wanted(&mut left),
-            if_wanted(&mut right),
-            par,
-            MemStack::new(&mut memory),
-            Default::default(),
-        )
-        .map_err(|_| Failure::NoConvergence)?;
-        let values = from_fn(matrix.nrows(), 1, |row, _| c64::new(real[(row, 0)], imaginary[(row, 0)]))?;
-        Ok(Eigen { left: unpaired(&left, &values)?, right: unpaired(&right, &values)?, values })
-    }
-}
-
-/// Two columns hold the real and imaginary parts of the first of two conjugate vectors.
-fn unpaired(parts: &Mat<f64>, values: &Mat<c64>) -> Result<Mat<c64>> {
-    let mut vectors = from_fn(parts.nrows(), parts.ncols(), |row, column| parts[(row, column)].into())?;
-    let mut complex = (0..parts.ncols()).filter(|&column| values[(column, 0)].im != 0.0);
-    while let (Some(first), Some(second)) = (complex.next(), complex.next()) {
-        for row in 0..parts.nrows() {
-            let element = c64::new(parts[(row, first)], parts[(row, second)]);
-            (vectors[(row, first)], vectors[(row, second)]) = (element, element.conj());
-        }
-    }
-    Ok(vectors)
-}
-
-struct Blanks<T> {
-    values: Mat<T>,
-    left: Mat<T>,
-    right: Mat<T>,
-    memory: faer::dyn_stack::MemBuffer,
-}
-
-impl<T: Number> Blanks<T> {
-    fn new(matrix: MatRef<T>, wanted: Wanted, par: Par) -> Result<Self> {
-        let side = matrix.nrows();
-        let vectors = |is_wanted| zeros(side, if is_wanted { side } else { 0 });
-        let any =
-            if wanted.left || wanted.right { ComputeEigenvectors::Yes } else { ComputeEigenvectors::No };
-        Ok(Self {
-            values: from_fn(side, 1, |_, _| f64::NAN.into())?,
-            left: vectors(wanted.left)?,
-            right: vectors(wanted.right)?,
-            memory: workspace(evd_scratch::<T>(side, any, any, par, Default::default()))?,
-        })
-    }
-}
-
-fn if_wanted<T>(vectors: &mut Mat<T>) -> Option<MatMut<'_, T>> {
-    (vectors.ncols() > 0).then(|| vectors.as_mut())
 }

@@ -7,7 +7,8 @@ use crate::failure::{Failure, Result};
 use crate::hermitian::{Spectrum, is_hermitian};
 use crate::lu::Lu;
 use crate::matrix::{
-    copy_of, for_each, from_fn, identity, list, normalise, one_norm, product, slice, slice_mut, zeros,
+    complex, copy_of, for_each, from_fn, identity, list, normalise, one_norm, product, slice, slice_mut,
+    zeros,
 };
 use crate::number::{Number, subtract_multiple};
 use crate::schur::{Reduced, schur};
@@ -24,10 +25,21 @@ pub fn exponential<T: Number>(matrix: MatRef<T>, par: Par) -> Result<Mat<T>> {
     for_each(matrix.as_mut(), |element| element * factor);
 
     let mut result = pade_exponential(matrix.as_ref(), par)?;
+    let is_triangular = is_upper(matrix.as_ref()) || is_upper(matrix.transpose());
+    let mut exponents = list(matrix.diagonal().column_vector().iter().copied())?;
     for _ in 0..halvings {
         result = product::<T>(result.as_ref(), result.as_ref(), par)?;
+        // Squaring would lose a small exponent beside a large one. For a triangle the diagonal is known.
+        for (index, exponent) in exponents.iter_mut().enumerate().filter(|_| is_triangular) {
+            *exponent = *exponent * 2.0;
+            result[(index, index)] = exponent.exponential();
+        }
     }
     Ok(result)
+}
+
+fn is_upper<T: Number>(matrix: MatRef<T>) -> bool {
+    (0..matrix.nrows()).all(|row| (0..row).all(|column| matrix[(row, column)] == T::ZERO))
 }
 
 /// The binary logarithm of a bound on the k-th roots of the norms of high powers. For a nearly triangular matrix
@@ -158,10 +170,6 @@ fn triangular_form<T: Number>(matrix: MatRef<T>, par: Par) -> Result<Reduced<c64
         }
     }
     Ok(reduced)
-}
-
-fn complex<T: Number>(matrix: MatRef<T>) -> Result<Mat<c64>> {
-    from_fn(matrix.nrows(), matrix.ncols(), |row, column| matrix[(row, column)].to_complex())
 }
 
 /// What rounding may have added to an element of a Schur form.

@@ -8,6 +8,7 @@ mod banded;
 mod cholesky;
 mod eigen;
 mod failure;
+mod francis;
 mod functions;
 mod hermitian;
 mod least_squares;

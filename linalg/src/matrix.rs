@@ -4,7 +4,7 @@ use faer::dyn_stack::{MemBuffer, StackReq};
 use faer::linalg::matmul::matmul;
 use faer::reborrow::ReborrowMut;
 use faer::traits::Conjugate;
-use faer::{Accum, ColMut, ColRef, Mat, MatMut, MatRef, Par};
+use faer::{Accum, ColMut, ColRef, Mat, MatMut, MatRef, Par, c64};
 
 use crate::failure::{Failure, Result};
 use crate::number::Number;
@@ -31,6 +31,10 @@ pub fn copy_of<T: Number>(source: MatRef<T>) -> Result<Mat<T>> {
     let mut copy = zeros(source.nrows(), source.ncols())?;
     copy_into(copy.as_mut(), source);
     Ok(copy)
+}
+
+pub fn complex<T: Number>(source: MatRef<T>) -> Result<Mat<c64>> {
+    from_fn(source.nrows(), source.ncols(), |row, column| source[(row, column)].to_complex())
 }
 
 /// Goes by bands of rows, which stay in cache if one of the two is row-major.

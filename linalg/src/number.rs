@@ -31,6 +31,8 @@ pub trait Number:
 
     fn root(self) -> Self;
 
+    fn exponential(self) -> Self;
+
     /// The quotient, which overflows or vanishes only if it must.
     fn over(self, divisor: Self) -> Self;
 
@@ -42,9 +44,7 @@ pub trait Number:
     fn rough_magnitude(self) -> f64;
 
     /// The number of magnitude 1 in the same direction, or 1 for zero.
-    fn phase(self) -> Self {
-        if self == Self::ZERO { Self::ONE } else { self / self.magnitude() }
-    }
+    fn phase(self) -> Self;
 }
 
 impl Number for f64 {
@@ -67,12 +67,20 @@ impl Number for f64 {
         self.sqrt()
     }
 
+    fn exponential(self) -> Self {
+        self.exp()
+    }
+
     fn over(self, divisor: Self) -> Self {
         self / divisor
     }
 
     fn rough_magnitude(self) -> f64 {
         self.abs()
+    }
+
+    fn phase(self) -> Self {
+        if self == 0.0 { 1.0 } else { self.signum() }
     }
 }
 
@@ -96,6 +104,10 @@ impl Number for c64 {
         self.sqrt()
     }
 
+    fn exponential(self) -> Self {
+        self.exp()
+    }
+
     fn over(self, divisor: Self) -> Self {
         let scale = divisor.re.abs().max(divisor.im.abs());
         (self / scale) / (divisor / scale)
@@ -103,6 +115,10 @@ impl Number for c64 {
 
     fn rough_magnitude(self) -> f64 {
         self.l1_norm()
+    }
+
+    fn phase(self) -> Self {
+        if self == Self::ZERO { Self::ONE } else { self / self.norm() }
     }
 }
 

@@ -15,6 +15,7 @@ class LinalgOperandsTest < LinalgTestCase
       assert_array result, [[1, -1], [0, 1]], Linalg.inv(given[[1, 1], [0, 1]])
     end
     assert_instance_of Rumo::DComplex, Linalg.solve(Rumo::SComplex[[1]], Rumo::DFloat[1])
+    assert_equal [0.25, 1], [Linalg.det([[1r / 4]]), Linalg.matrix_rank([[1, 0], [0, 1e-3]], tol: 0.01)]
     assert_instance_of Rumo::SFloat, Linalg.svdvals(Rumo::SComplex[[1]])
   end
 

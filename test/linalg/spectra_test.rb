@@ -52,6 +52,25 @@ class SpectraTest < LinalgTestCase
     assert_matrix Rumo::DFloat.ones(60), Linalg.eig(jordan).last[0, true].abs
   end
 
+  def test_repeated_eigenvalues
+    [4, 27, 76, 140].product([1, 1 + 1i]) do |side, factor|
+      projection = (Rumo::DFloat.eye(side) - (1.0 / side)) * factor
+      values, _, vectors = Linalg.eig(projection)
+
+      assert_matrix Rumo::DFloat.ones(side).tap { _1[0] = 0 }, (Linalg.eigvals(projection) / factor).real.sort
+      assert_matrix product(projection, vectors), vectors * values
+    end
+  end
+
+  def test_a_real_matrix_has_conjugate_pairs
+    values, _, vectors = Linalg.eig([[0, -2, 0], [2, 0, 0], [1, 1, 3]])
+    first = values.imag.argmax
+
+    assert_close 2i, values[first]
+    assert_equal [values[first].conj, vectors[true, first].conj], [values[first + 1], vectors[true, first + 1]]
+    assert_equal [0, 0, 0], vectors[true, values.real.argmax].imag.to_a
+  end
+
   def test_hessenberg_and_schur
     each_awkward_matrix(SQUARES) do |a|
       [Linalg.hessenberg(a, calc_q: true), Linalg.schur(a)].each do |form, basis|
@@ -90,6 +109,8 @@ class SpectraTest < LinalgTestCase
 
   def test_the_exponential_of_a_badly_scaled_triangle
     assert_cells [Math::E, 1e12 * Math.sinh(1), 0, 1 / Math::E], Linalg.expm([[1, 1e12], [0, -1]]), tolerance: 1e-13
+    assert_cells [0, 0, 0, Math::E], Linalg.expm([[-1e20, 0], [0, 1]])
+    assert_cells [1, 0, 0, -1], Linalg.signm([[1e200, 0], [0, -1e200]]).real
   end
 
   def test_norms_and_condition_numbers

@@ -12,7 +12,12 @@ module Rumo
 
     def logm(a) = Routines.run(:logarithm, Operands.square(a)).first
 
-    def signm(a) = solve(a, sqrtm(matrix_power(a, 2)))
+    # The sign does not depend on the scale, and a square might overflow.
+    def signm(a)
+      a = Operands.floats(Operands.square(a))
+      a /= a.abs.max(axis: [-2, -1], keepdims: true).clip(Operands.real_type(a)::MIN, nil) unless a.empty?
+      LinearAlgebra.solve(a, sqrtm(matrix_power(a, 2)))
+    end
 
     def sinm(a) = Exponentials.circular(a).last
 

@@ -9,7 +9,7 @@ module Rumo
         super
       rescue NArray::LinalgError
         operands = [Operands.array(a), Operands.array(b)]
-        raise if operands.any? { |operand| operand.ndim > 2 }
+        raise if Rumo.strict || operands.any? { |operand| operand.ndim > 2 }
 
         warn "the factorization has been completed, but the factor is singular, so the solution could not be computed."
         Operands.float_type(*operands).cast(operands.last).dup

@@ -71,7 +71,7 @@ module Rumo
       end
 
       def condition(a, order)
-        [a, LinearAlgebra.inv(a)].map { |matrix| LinearAlgebra.norm(matrix, order, axis: [-2, -1]) }.inject(:*)
+        LinearAlgebra.norm(a, order, axis: [-2, -1]) * LinearAlgebra.norm(LinearAlgebra.inv(a), order, axis: [-2, -1])
       rescue NArray::LinalgError
         return Float::INFINITY if a.ndim == 2
 

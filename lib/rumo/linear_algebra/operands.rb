@@ -9,9 +9,18 @@ module Rumo
       # An array that arithmetic leaves alone, even if the given one is `inplace`.
       def array(given)
         array = NArray.asarray(given)
+        array = of_numbers(array) if array.is_a?(RObject) && !given.is_a?(NArray)
         raise ArgumentError, "invalid array type: #{array.class}" if array.is_a?(RObject) || array.is_a?(Struct)
 
         array.inplace? ? array.view : array
+      end
+
+      # A list with a Rational or a huge Integer in it makes objects.
+      def of_numbers(objects)
+        numbers = objects.to_a.flatten
+        return objects unless numbers.all?(Numeric)
+
+        (numbers.all?(&:real?) ? DFloat : DComplex).cast(objects)
       end
 
       def matrix(given, name = "a", error: NArray::ShapeError)

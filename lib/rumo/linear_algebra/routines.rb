@@ -12,6 +12,9 @@ module Rumo
       def solve(name, *operands, given, **options)
         sides = Operands.array(given)
         return run(name, *operands, sides, **options).first if sides.ndim > 1
+        unless sides.size == operands.first.shape.last
+          raise NArray::ShapeError, "incompatible dimensions: #{operands.first.shape} and a vector of #{sides.size}"
+        end
 
         without_last_axis(run(name, *operands, sides.expand_dims(-1), **options).first)
       end

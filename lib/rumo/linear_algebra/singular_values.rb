@@ -36,7 +36,7 @@ module Rumo
       return a.ne(0).any? ? 1 : 0 if a.ndim < 2
 
       values = svdvals(a, driver:)
-      counted = tol ? values.gt(Operands.array(tol).expand_dims(-1)) : Rank.significant(values, a, nil)
+      counted = tol ? values.gt(DFloat.cast(tol).expand_dims(-1)) : Rank.significant(values, a, nil)
       Int32.cast(Matrices.reduce(Int32.cast(counted), :sum)).extract
     end
 

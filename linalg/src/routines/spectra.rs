@@ -1,7 +1,7 @@
 //! Kernels for eigenvalues, singular values, and the forms and functions that rest on them.
 
 use crate::balance::Balanced;
-use crate::eigen::{Diagonalise, Eigen, Wanted};
+use crate::eigen::{Eigen, Wanted};
 use crate::failure::Result;
 use crate::functions;
 use crate::hermitian::{Spectrum, from_triangle};
@@ -52,7 +52,7 @@ fn put_spectrum<T: Number>(problem: &mut Problem, spectrum: Spectrum<T>) -> Resu
 }
 
 /// The values, then the right vectors, then the left ones.
-pub fn eig<T: Diagonalise>(problem: &mut Problem) -> Result<()> {
+pub fn eig<T: Number>(problem: &mut Problem) -> Result<()> {
     let count = problem.results.len();
     let eigen =
         Eigen::of::<T>(problem.operand(0), Wanted { right: count > 1, left: count > 2 }, problem.par())?;
@@ -70,7 +70,7 @@ pub fn balance<T: Number>(problem: &mut Problem) -> Result<()> {
 }
 
 pub fn hessenberg<T: Number>(problem: &mut Problem) -> Result<()> {
-    let reduced = crate::schur::hessenberg::<T>(problem.working_copy(0)?, problem.par())?;
+    let reduced = crate::schur::hessenberg::<T>(problem.working_copy(0)?, true, problem.par())?;
     put_reduced(problem, reduced)
 }
 

@@ -240,11 +240,14 @@ op "matrix_balance",
         "permutation take the place of `t`.",
    example: "Rumo::Linalg.matrix_balance([[0, 16], [1, 0]]).first # => [[0.0, 4.0], [4.0, 0.0]]"
 
-section "Functions of a matrix", on: :linalg
+section "Functions of a matrix", <<~TEXT, on: :linalg
+  Errors are relative to the matrix's norm, so small eigenvalues beside huge ones lose their digits. Sines, cosines and
+  tangents are made from exponentials: they lose digits for a norm far from 1, and overflow where those do.
+TEXT
 
 op "expm",
    sig: "(operand a, ?Integer? ord) -> NArray",
-   doc: "The exponential. It is exact to rounding, and `ord` is ignored.",
+   doc: "The exponential. `ord` is ignored.",
    example: "Rumo::Linalg.expm([[0, 3], [0, 0]]) # => [[1.0, 3.0], [0.0, 1.0]]"
 
 op "sqrtm",
