@@ -8,14 +8,16 @@
 //! | Running it | [`backends`], [`runtime`] |
 //! | Arrays and their storage | [`array`] |
 //! | Operations on arrays | [`bytes`], [`elementwise`], [`fill`], [`reductions`], [`indexing`], [`windows`], [`sorting`], [`products`] |
-//! | Built on those | [`joining`], [`triangles`], [`interpolation`], [`histogram`], [`sampling`], [`linalg`], [`fourier`], [`filters`], [`files`] |
+//! | Built on those | [`decimals`], [`excerpt`], [`joining`], [`triangles`], [`interpolation`], [`histogram`], [`sampling`], [`linalg`], [`fourier`], [`filters`], [`files`] |
 
 pub mod array;
 pub mod backends;
 pub mod bytes;
+pub mod decimals;
 pub mod device;
 pub mod elementwise;
 pub mod error;
+pub mod excerpt;
 pub mod files;
 pub mod fill;
 pub mod filters;

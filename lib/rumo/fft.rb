@@ -32,6 +32,8 @@ module Rumo
 
       def roll_by_half(array, axes, direction)
         axes = axes.nil? ? (0...array.ndim).to_a : [axes].flatten(1)
+        raise TypeError, "axes: must be Integers, not #{axes}" unless axes.all?(Integer)
+
         # An axis that the array lacks is left for `roll` to refuse.
         lengths = axes.map { |axis| array.shape[axis] || 0 }
         array.roll(lengths.map { |length| direction * (length / 2) }, axis: axes)

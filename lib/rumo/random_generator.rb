@@ -23,6 +23,8 @@ module Rumo
       Array.new(count) { self.class.allocate.tap { |child| child.__send__(:restore, next_child_key, 0, 0) } }
     end
 
+    def rand(limit = nil) = limit.is_a?(Integer) ? integers(high: limit) : uniform(high: limit || 1)
+
     def multivariate_normal(*shape, mean:, cov:, type: DFloat)
       raise ArgumentError, "this distribution cannot give #{type}" unless FLOATS.include?(type)
 

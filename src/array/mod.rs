@@ -288,7 +288,7 @@ impl Array {
 
     /// The expression that this array is waiting for, if it is all of one.
     #[inline]
-    fn pending_expr(&self) -> Option<Expr> {
+    pub(crate) fn pending_expr(&self) -> Option<Expr> {
         let is_whole = |expr: &Expr| {
             expr.dtype() == self.dtype && is_same_shape(expr.shape(), self.shape()) && self.covers_storage()
         };

@@ -120,9 +120,14 @@ impl Storage {
         self.home.get()
     }
 
-    /// A mapped file stays on the CPU, where it stays read-only.
+    /// Keeps the buffer in place for good, as a write that never ends would. So it is never read lazily either.
+    pub(crate) fn pin(&self) {
+        self.state.lock().writers += 1;
+    }
+
+    /// A mapped file stays on the CPU.
     pub(super) fn settle_on(&self, device: Device) {
-        if self.peek_if_ready(|buffer| buffer.is_writable()) != Some(false) {
+        if self.peek_if_ready(|buffer| buffer.is_mapped()) != Some(true) {
             self.home.set(device);
         }
     }

@@ -2,13 +2,13 @@
 
 use std::borrow::Cow;
 use std::fs::File;
-use std::io::{self, Write};
+use std::io::{self, Seek, SeekFrom, Write};
 use std::sync::atomic::AtomicBool;
 
 use crate::error::Result;
-use crate::formats::Sink;
+use crate::formats::{Sink, write_blocks_of_zeros};
 use crate::tuning::WORK_PER_TASK;
-use crate::{host, threads};
+use crate::{host, memory, threads};
 
 /// A file that is emptied only when the first block is ready, so that a refusal leaves it as it was.
 pub(super) struct Disk<'a> {
@@ -47,6 +47,21 @@ impl Sink for Disk<'_> {
             }
         })?;
         Ok(outcome?)
+    }
+
+    fn write_zeros(&mut self, len: usize) -> Result<()> {
+        /// A file system in memory clears what it sets aside, which takes time.
+        const STEP: usize = 1 << 28;
+        self.append(&[])?;
+        for done in (0..len).step_by(STEP) {
+            threads::checkpoint()?;
+            let (start, step) = (self.file.stream_position()?, STEP.min(len - done));
+            if !memory::reserve(self.file, start, step as u64)? {
+                return write_blocks_of_zeros(self, len - done);
+            }
+            self.file.seek(SeekFrom::Current(step as i64))?;
+        }
+        Ok(())
     }
 }
 

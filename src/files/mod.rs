@@ -3,10 +3,14 @@
 mod disk;
 mod foreign;
 mod numpy;
+mod pictures;
 mod saving;
 mod tables;
+mod tensors;
 
 pub use foreign::{ItemFormat, format_of, import};
-pub use numpy::{map_npy, read_npy, read_npz, write_npy, write_npz};
+pub use numpy::{create_npy, map_npy, read_npy, read_npz, write_npy, write_npz};
+pub use pictures::{read_png, write_png};
 pub use saving::save;
-pub use tables::{read_csv, write_csv};
+pub use tables::{read_csv, read_csv_in_pieces, write_csv};
+pub use tensors::{map_safetensors, read_safetensors, write_safetensors};

@@ -2,13 +2,15 @@
 
 use std::fs::File;
 use std::io::Read;
+use std::path::Path;
 
+use super::save;
 use crate::array::Array;
 use crate::error::{Error, Result};
 use crate::formats::Sink;
 use crate::formats::npy::{self, Contents, Header, Source};
 use crate::formats::npz::{self, ReadSeek};
-use crate::layout::Layout;
+use crate::layout::{Layout, checked_size};
 use crate::memory::{Buffer, Shared};
 use crate::types::DType;
 use crate::view::View;
@@ -23,14 +25,30 @@ pub fn read_npz(reader: &mut dyn ReadSeek, only: Option<&[String]>) -> Result<Ve
 }
 
 /// A read-only array over the file's own pages, of which only the header is read.
-pub fn map_npy(mut file: &File) -> Result<Array> {
+pub fn map_npy(file: &File) -> Result<Array> {
+    map_with(file, Buffer::mapping)
+}
+
+/// Saves an array of zeros, and gives one over the file's own pages that writes through to them.
+pub fn create_npy(path: &Path, dtype: DType, shape: &[usize]) -> Result<Array> {
+    let (header, len) = (Header::encode(dtype, shape)?, checked_size(shape)? * dtype.size());
+    if dtype == DType::Bit {
+        return Err(Error::Argument("booleans cannot be mapped; use UInt8".into()).into());
+    }
+    save(path, |sink| sink.write_bytes(&header).and_then(|()| sink.write_zeros(len)))?;
+    let array = map_with(&File::options().read(true).write(true).open(path)?, Buffer::writable_mapping)?;
+    array.storage().pin();
+    Ok(array)
+}
+
+fn map_with(mut file: &File, map: fn(&File) -> Result<Buffer>) -> Result<Array> {
     let header = Header::read(&mut file)?;
     if let Some(obstacle) = obstacle_to_mapping(&header) {
         return Err(
             Error::Format(format!("cannot map the file, as {obstacle}; load it without mmap:")).into()
         );
     }
-    let pages = Buffer::mapping(file)?;
+    let pages = map(file)?;
     header.check_file_size(pages.len() as u64)?;
     let layout = stored_layout(header.dtype, &header.shape, header.fortran_order)?;
     let view = View::new(header.dtype, layout.shifted(header.data_offset as isize), Shared::new(pages))?;
@@ -49,7 +67,7 @@ fn obstacle_to_mapping(header: &Header) -> Option<&'static str> {
     }
 }
 
-fn to_array(Contents { dtype, shape, fortran_order, data }: Contents) -> Result<Array> {
+pub(super) fn to_array(Contents { dtype, shape, fortran_order, data }: Contents) -> Result<Array> {
     let layout = stored_layout(dtype, &shape, fortran_order)?;
     let array = Array::from_view(View::new(dtype, layout, Shared::new(data.into_buffer()))?);
     if fortran_order { array.copy() } else { Ok(array) }
@@ -82,6 +100,6 @@ fn row_major(array: &Array) -> Result<View> {
     array.contiguous_view(array.dtype())
 }
 
-fn source(view: &View) -> Source<'_> {
+pub(super) fn source(view: &View) -> Source<'_> {
     Source { dtype: view.dtype(), shape: view.layout().shape(), data: view.bytes().unwrap_or_default() }
 }

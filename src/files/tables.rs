@@ -5,15 +5,31 @@ use std::fmt::Debug;
 use crate::array::Array;
 use crate::error::{Error, Result};
 use crate::formats::Sink;
-use crate::formats::csv::{self, ReadOptions, Values, WriteOptions};
+use crate::formats::csv::{self, More, ReadOptions, Table, Values, WriteOptions};
 use crate::types::{DType, Element, Kind};
 
 /// A matrix with one row for each row of the table.
 pub fn read_csv(text: &[u8], dtype: DType, options: &ReadOptions) -> Result<Array> {
-    if dtype.kind() > Kind::Float {
-        return Err(not_real(dtype).into());
-    }
-    let table = csv::read(text, dtype, options)?;
+    check_real(dtype)?;
+    to_matrix(csv::read(text, dtype, options)?, dtype)
+}
+
+/// Gives `take` one such matrix after another, for a table of any length.
+pub fn read_csv_in_pieces<E: From<Box<Error>>>(
+    more: More<E>,
+    dtype: DType,
+    options: &ReadOptions,
+    mut take: impl FnMut(Array) -> Result<(), E>,
+) -> Result<(), E> {
+    check_real(dtype)?;
+    csv::read_in_pieces(more, dtype, options, &mut |table| take(to_matrix(table, dtype)?))
+}
+
+fn check_real(dtype: DType) -> Result<()> {
+    if dtype.kind() > Kind::Float { Err(not_real(dtype).into()) } else { Ok(()) }
+}
+
+fn to_matrix(table: Table, dtype: DType) -> Result<Array> {
     let shape = [table.rows, table.columns];
     let widest = match table.values {
         Values::Float(cells) => Array::from_elements(&shape, cells),

@@ -3,12 +3,14 @@
 pub mod csv;
 pub mod npy;
 pub mod npz;
+pub mod png;
+pub mod safetensors;
 mod sink;
 
 #[cfg(test)]
 mod tests;
 
-pub use sink::Sink;
+pub use sink::{Sink, write_blocks_of_zeros};
 
 use crate::error::{Error, Result};
 

@@ -23,6 +23,15 @@ pub trait Sink {
         let block = |index| bytes[index * BLOCK..bytes.len().min((index + 1) * BLOCK)].into();
         self.write_blocks(bytes.len().div_ceil(BLOCK), &block)
     }
+
+    fn write_zeros(&mut self, len: usize) -> Result<()> {
+        write_blocks_of_zeros(self, len)
+    }
+}
+
+pub fn write_blocks_of_zeros(sink: &mut (impl Sink + ?Sized), len: usize) -> Result<()> {
+    let zeros = vec![0; BLOCK];
+    sink.write_blocks(len.div_ceil(BLOCK), &|index| zeros[..BLOCK.min(len - index * BLOCK)].into())
 }
 
 impl<W: Write> Sink for W {

@@ -64,8 +64,20 @@ pub fn select(array: &Array, subscripts: &[Subscript], keep_dims: bool) -> Resul
             let flat = array.with_layout(array.layout().flattened(array.dtype().size())?);
             select_block(&flat, subscripts, keep_dims)
         }
-        _ => select_block(array, subscripts, keep_dims),
+        _ => select_block(array, subscripts, keep_dims).map_err(|error| with_advice(error, subscripts)),
     }
+}
+
+/// A mask or list of several axes among other subscripts is a habit from NumPy.
+#[cold]
+fn with_advice(mut error: Box<Error>, subscripts: &[Subscript]) -> Box<Error> {
+    if let Error::Subscripts(message) = &mut *error
+        && subscripts.iter().any(|subscript| matches!(subscript, Subscript::List(list) if list.ndim() > 1))
+    {
+        *message += "; for a mask or indices of several axes, read with gather(mask, true) and write with \
+                     scatter(mask, true, values)";
+    }
+    error
 }
 
 /// The commonest views: an index or a range for each of a few strided axes, of which some remain. None for any

@@ -92,8 +92,16 @@ impl Buffer {
 
     /// A read-only window on a whole file, which must not be cut short while the buffer lives.
     pub fn mapping(file: &File) -> Result<Self> {
-        let pages = Mapping::new(file)?;
-        Ok(Self { len: pages.len(), memory: Memory::File(pages) })
+        Ok(Self::over(Mapping::new(file, false)?))
+    }
+
+    /// The same, but what is written to the buffer is written to the file.
+    pub fn writable_mapping(file: &File) -> Result<Self> {
+        Ok(Self::over(Mapping::new(file, true)?))
+    }
+
+    fn over(mapping: Mapping) -> Self {
+        Self { len: mapping.pages().len(), memory: Memory::File(mapping) }
     }
 
     #[inline(always)]
@@ -118,7 +126,12 @@ impl Buffer {
 
     #[inline]
     pub fn is_writable(&self) -> bool {
-        !matches!(self.memory, Memory::File(_))
+        !matches!(&self.memory, Memory::File(mapping) if !mapping.is_writable())
+    }
+
+    #[inline]
+    pub fn is_mapped(&self) -> bool {
+        matches!(self.memory, Memory::File(_))
     }
 
     /// Valid until the buffer moves or is dropped.
@@ -127,7 +140,7 @@ impl Buffer {
         match &self.memory {
             Memory::Inline(words) => words.get().cast(),
             Memory::Pooled(block) => block.start(),
-            Memory::File(pages) => pages.as_ptr().cast_mut(),
+            Memory::File(mapping) => mapping.pages().as_mut_ptr(),
             Memory::Device(_) => unreachable!("the processor cannot address a device's memory"),
         }
     }

@@ -5,11 +5,10 @@ use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 use std::fs::{File, Metadata};
 use std::io::{self, ErrorKind};
-use std::ops::Deref;
 use std::os::unix::fs::MetadataExt;
 use std::sync::Mutex;
 
-use memmap2::Mmap;
+use memmap2::{MmapOptions, MmapRaw};
 
 use crate::process_local::ProcessLocal;
 use crate::{host, lock};
@@ -31,19 +30,22 @@ static MAPPED: ProcessLocal<Mutex<BTreeMap<FileId, usize>>> = ProcessLocal::rele
     }
 });
 
-/// A read-only window on a whole file, which must not be cut short meanwhile.
+/// A window on a whole file, which must not be cut short meanwhile. That is a condition of every mapping, and is
+/// passed on to users in the documentation. Others may change the file, which is one more race on a buffer.
 pub struct Mapping {
-    pages: Mmap,
+    pages: MmapRaw,
+    is_writable: bool,
     file: FileId,
 }
 
 impl Mapping {
-    pub fn new(file: &File) -> io::Result<Self> {
+    pub fn new(file: &File, is_writable: bool) -> io::Result<Self> {
         let (host, metadata) = (host::current(), file.metadata()?);
         host.report_memory((metadata.len() as usize).clamp(LEAST_WEIGHT, MOST_WEIGHT));
-        // SAFETY: others may change the file, which is one more race on a buffer. That they must not truncate
-        // it is a condition of every mapping, and is passed on to users in the documentation.
-        let map = || unsafe { Mmap::map(file) };
+        let map = || match is_writable {
+            true => MmapOptions::new().map_raw(file),
+            false => MmapOptions::new().map_raw_read_only(file),
+        };
         let pages = match map() {
             Err(error) if error.kind() == ErrorKind::OutOfMemory => {
                 host.collect_garbage();
@@ -53,17 +55,36 @@ impl Mapping {
         }?;
         let file = id_of(&metadata);
         *lock(MAPPED.get()).entry(file).or_default() += 1;
-        Ok(Self { pages, file })
+        Ok(Self { pages, is_writable, file })
+    }
+
+    #[inline]
+    pub fn pages(&self) -> &MmapRaw {
+        &self.pages
+    }
+
+    #[inline]
+    pub fn is_writable(&self) -> bool {
+        self.is_writable
     }
 }
 
-impl Deref for Mapping {
-    type Target = [u8];
-
-    #[inline]
-    fn deref(&self) -> &[u8] {
-        &self.pages
+/// Has the file system set aside `len` bytes of zeros from `start` on, and gives false if it has no call for that.
+/// A write to a mapped page that finds the disk full would end the process.
+#[cfg(target_os = "linux")]
+pub fn reserve(file: &File, start: u64, len: u64) -> io::Result<bool> {
+    use std::os::fd::AsRawFd;
+    // SAFETY: the call takes an open descriptor and numbers.
+    if unsafe { libc::fallocate(file.as_raw_fd(), 0, start as libc::off_t, len as libc::off_t) } == 0 {
+        return Ok(true);
     }
+    let error = io::Error::last_os_error();
+    if error.raw_os_error() == Some(libc::EOPNOTSUPP) { Ok(false) } else { Err(error) }
+}
+
+#[cfg(not(target_os = "linux"))]
+pub fn reserve(_file: &File, _start: u64, _len: u64) -> io::Result<bool> {
+    Ok(false)
 }
 
 impl Drop for Mapping {

@@ -12,7 +12,7 @@ mod prefetch;
 
 pub use buffer::{Buffer, Scratch};
 pub use lookahead::Lookahead;
-pub use mapping::is_mapped;
+pub use mapping::{is_mapped, reserve};
 pub use pacer::{Pacer, allowance, set_allowance};
 pub use pool::{may_be_due, reclaim, size_class, with_pacer};
 pub use prefetch::prefetch;

@@ -1,5 +1,6 @@
 # frozen_string_literal: true
 
+require "yaml"
 require_relative "../test_helper"
 require_relative "../support/files"
 require_relative "../support/stored_arrays"
@@ -36,6 +37,23 @@ class StoredFormatsTest < RumoTest
       assert_same_array array, Rumo.load_csv(fixture(name), columns: header)
     end
     assert_equal(File.binread(fixture("guarded_names.csv")), written { |io| Rumo.save_csv(io, array, header:) })
+  end
+
+  def test_safetensors
+    arrays = StoredArrays.all.except("DComplex", "RObject")
+
+    [false, true].each do |mmap|
+      assert_equal contents(arrays), contents(Rumo.load_safetensors(fixture("types.safetensors"), mmap:))
+    end
+    assert_equal({ "origin" => "Rumo" }, Rumo.load_safetensors_metadata(fixture("types.safetensors")))
+  end
+
+  def test_png
+    assert_same_array Rumo::UInt16.new(2, 3, 4).seq * 2801, Rumo.load_png(fixture("rgba16.png"))
+  end
+
+  def test_yaml
+    assert_equal contents(StoredArrays.all), contents(YAML.unsafe_load_file(fixture("types.yml")))
   end
 
   def test_marshal_under_the_name_rumo = assert_marshal("rumo", "rumo.marshal")

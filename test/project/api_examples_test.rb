@@ -13,7 +13,7 @@ class ApiExamplesTest < Minitest::Test
   TABLE.topics.each do |topic|
     topic.operations.select(&:example).each_with_index do |operation, number|
       define_method("test_#{topic.slug}_#{number}_#{operation.name}") do
-        keeping_settings { run_example(operation.example) }
+        in_new_folder { keeping_settings { run_example(operation.example) } }
       end
     end
   end

@@ -1,6 +1,5 @@
 # frozen_string_literal: true
 
-require "tmpdir"
 require_relative "../test_helper"
 require_relative "../support/examples"
 
@@ -25,8 +24,6 @@ class DocsTest < Minitest::Test
 
   def run_page(blocks)
     scope = empty_scope
-    Dir.mktmpdir do |folder|
-      Dir.chdir(folder) { keeping_settings { capture_io { blocks.each { |block| run_example(block, scope) } } } }
-    end
+    in_new_folder { keeping_settings { capture_io { blocks.each { |block| run_example(block, scope) } } } }
   end
 end

@@ -11,6 +11,10 @@ class RandomGeneratorTest < RumoTest
     assert_equal seeds.size, seeds.map { generator(_1).uniform }.uniq.size
   end
 
+  def test_parameters_in_the_place_of_the_shape_are_refused
+    assert_match(/mean: and std:/, assert_raises(TypeError) { generator(1).normal(5.0, 2.0, 3) }.message)
+  end
+
   def test_forked_workers_differ_without_a_seed
     skip "needs fork" unless Process.respond_to?(:fork)
     drawn = Array.new(3) do

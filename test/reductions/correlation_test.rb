@@ -17,6 +17,10 @@ class CorrelationTest < RumoTest
     end
   end
 
+  def test_a_perfect_correlation_is_exactly_one
+    assert_equal [[1, 1], [1, 1]], Rumo::DFloat[1, 2, 3].corrcoef([2, 4, 6]).to_a
+  end
+
   def test_average_skips_nan_and_its_weight
     array = Rumo::DFloat[[1, NAN, 4], [NAN] * 3]
 

@@ -17,6 +17,7 @@ class MonkeyTest < SafetyTestCase
         $VERBOSE = nil
         ModestNumbers.install
         limit_growth_to 512 * MEGABYTE
+        trap("XFSZ", "IGNORE")
         Process.setrlimit(:FSIZE, 256 * MEGABYTE)
         Dir.chdir(folder) { monkey.run(CALLS) }
 

@@ -1,5 +1,6 @@
 # frozen_string_literal: true
 
+require "json"
 require "stringio"
 require "tmpdir"
 require_relative "support/safety_test_case"

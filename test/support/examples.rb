@@ -1,5 +1,7 @@
 # frozen_string_literal: true
 
+require "tmpdir"
+
 # Runs examples from the documentation, in which a line may claim its result with `# => value`.
 module Examples
   CLAIM = /^(?<code>.*\S) +# => (?<expected>.+)$/
@@ -57,8 +59,11 @@ module Examples
     end
   end
 
+  # For examples that write files.
+  def in_new_folder(&) = Dir.mktmpdir { |folder| Dir.chdir(folder, &) }
+
   def keeping_settings
-    settings = { Rumo => %i[threads fusion fusion_threshold memory_allowance device],
+    settings = { Rumo => %i[strict threads fusion fusion_threshold memory_allowance device],
                  Rumo::NArray => %i[inspect_rows inspect_cols] }
     saved = settings.flat_map { |owner, names| names.map { |name| [owner, name, owner.public_send(name)] } }
     yield

@@ -30,6 +30,8 @@ module RumoGenerator
       @parameters.flatten.filter_map { |parameter| parameter[KEYWORD, 1] }.uniq
     end
 
+    def block? = overloads.any? { |overload| overload.match?(/\) \??\{ /) }
+
     private
 
     def positionals

@@ -10,7 +10,7 @@ use rumo_core::types::DType;
 use crate::error::{Error, Result};
 use crate::interpreter::boundary::Reply;
 use crate::interpreter::{Draft, NArray, ruby, values};
-use crate::{arguments, classes, collection, placement};
+use crate::{arguments, classes, collection, placement, strict};
 
 const MOST_KEYWORDS: usize = 10;
 
@@ -20,6 +20,7 @@ pub struct Operation {
     pub required: usize,
     pub most: usize,
     pub keywords: &'static [&'static str],
+    pub takes_block: bool,
     pub run: fn(&Call) -> Result<Value>,
 }
 
@@ -70,6 +71,7 @@ impl Call<'_> {
         if !(operation.required..=operation.most).contains(&call.arguments.len()) {
             return Err(call.wrong_count());
         }
+        strict::refuse_if(|| !operation.takes_block && ruby().block_given(), || call.ignored_block())?;
         let result = (operation.run)(&call)?;
         let answer = call.answer.take();
         if !placement::is_needed() {
@@ -118,6 +120,14 @@ impl Call<'_> {
             "wrong number of arguments (given {}, expected {expected})",
             self.arguments.len()
         ))
+    }
+
+    #[cold]
+    fn ignored_block(&self) -> String {
+        let name = if self.name() == "initialize" { "new" } else { self.name() };
+        format!(
+            "{name} would ignore the block: compute with whole arrays first, as in (a * a).sum, or use map or to_a"
+        )
     }
 
     pub fn name(&self) -> &'static str {

@@ -16,10 +16,18 @@ pub enum Fault {
     Dimension,
     Value,
     Linalg,
+    Strict,
 }
 
-const FAULTS: [Fault; 6] =
-    [Fault::Cast, Fault::Shape, Fault::Operation, Fault::Dimension, Fault::Value, Fault::Linalg];
+const FAULTS: [Fault; 7] = [
+    Fault::Cast,
+    Fault::Shape,
+    Fault::Operation,
+    Fault::Dimension,
+    Fault::Value,
+    Fault::Linalg,
+    Fault::Strict,
+];
 
 static CLASSES: OnceLock<Vec<Opaque<ExceptionClass>>> = OnceLock::new();
 

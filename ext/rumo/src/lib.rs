@@ -19,12 +19,14 @@ mod operands;
 mod placement;
 mod scopes;
 mod shifts;
+mod strict;
 mod tables;
 
 #[magnus::init(name = "rumo")]
 fn init(ruby: &magnus::Ruby) -> Result<(), magnus::Error> {
     interpreter::prepare(ruby)?;
     placement::read_environment();
+    strict::read_environment();
     collection::restart_count();
     classes::define(ruby)?;
     tables::register(ruby)?;

@@ -8,7 +8,7 @@ use rumo_core::types::{DType, Kind, Scalar};
 use crate::error::{Error, Result};
 use crate::faults::Fault;
 use crate::interpreter::{NArray, values};
-use crate::{nested, numbers, objects};
+use crate::{nested, numbers, objects, strict};
 
 /// Whether Ruby's own methods must do an operation on these values.
 #[inline]
@@ -26,7 +26,7 @@ pub fn operand(given: Value, list_type: DType) -> Result<Operand> {
                 Ok(Operand::Scalar(Scalar::Int(given.to_bool().into())))
             }
             None if given.is_nil() => Err(Error::wrong_type("nil is not an operand")),
-            None => Ok(to_narray(given, list_type)?.array().into()),
+            None => Ok(beside(given, list_type)?.array().into()),
         };
     };
     match (object.origin(), object.dtype().kind()) {
@@ -48,6 +48,7 @@ pub fn refuse_record(dtype: DType) -> Result<()> {
 pub fn operand_as(given: Value, dtype: DType) -> Result<Operand> {
     match operand(given, dtype)? {
         Operand::Scalar(_) if NArray::from_value(given).is_none() => {
+            strict::check_numbers(given, dtype)?;
             Ok(Operand::Scalar(numbers::to_element(dtype, given)?))
         }
         other => Ok(other),
@@ -114,6 +115,12 @@ pub fn to_narray(given: Value, dtype: DType) -> Result<NArray> {
     }
 }
 
+/// Like [`to_narray`], for a value that takes `dtype` only because the array beside it has that.
+pub fn beside(given: Value, dtype: DType) -> Result<NArray> {
+    strict::check_numbers(given, dtype)?;
+    to_narray(given, dtype)
+}
+
 /// Refuses a range whose `to_a` would go on until memory ran out.
 fn refuse_endless(given: Value) -> Result<()> {
     let Some(sequence) = values::as_sequence(given)? else { return Ok(()) };
@@ -170,6 +177,7 @@ pub fn cast(object: &NArray, dtype: DType) -> Result<NArray> {
 pub fn store(destination: &Array, given: Value) -> Result<()> {
     let dtype = destination.dtype();
     if let Some(list) = RArray::from_value(given) {
+        strict::check_numbers(given, dtype)?;
         let source = nested::build(list, dtype, destination.shape())?;
         return Ok(destination.store_array(&source.array())?);
     }
@@ -197,6 +205,7 @@ pub fn fill(destination: &Array, given: Value) -> Result<()> {
     if destination.dtype() == DType::RObject && objects::is_endless(destination) {
         return objects::store(destination, &objects::filled(&[], given)?);
     }
+    strict::check_numbers(given, destination.dtype())?;
     destination.store(&Operand::Scalar(numbers::to_element(destination.dtype(), given)?))?;
     values::keep_alive(given);
     Ok(())
@@ -236,11 +245,12 @@ pub fn inplace_target(
 ) -> Result<Option<NArray>> {
     let objects = given.iter().filter_map(|&value| NArray::from_value(value));
     let mut candidates = objects.filter(|object| object.is_inplace() && object.dtype() == dtype).peekable();
-    if candidates.peek().is_none() {
-        return Ok(None);
+    let shape = candidates.peek().map(|_| shape()).transpose()?.unwrap_or_default();
+    let target = candidates.find(|object| object.ask(|layout| layout.shape() == &shape[..]));
+    if strict::is_on() && target.is_none() {
+        strict::check_none_is_inplace(given, dtype)?;
     }
-    let shape = shape()?;
-    Ok(candidates.find(|object| object.ask(|layout| layout.shape() == &shape[..])))
+    Ok(target)
 }
 
 /// A finished result, copied into the first of `given` that is marked as in place and fits it.

@@ -6,6 +6,8 @@ module Rumo
     # These name a stream that is already open, even when that leads to a regular file.
     OPEN_STREAMS = %r{\A/(dev/(stdout|stderr|fd/\d+)|proc/\w+/fd/\d+)\z}
 
+    BYTES_PER_READ = 1 << 20
+
     module_function
 
     def reading(source, &)
@@ -44,8 +46,17 @@ module Rumo
 
     def regular_file?(source) = !stream?(source, :read) && File.file?(source) && File.readable?(source)
 
-    # An archive is read from its end, so anything but a whole file on disk is first read into memory.
-    def file_or_bytes(io) = io.is_a?(File) && io.stat.file? && io.pos.zero? ? io : io.read
+    # For a format that is not read front to back. Anything but a whole file on disk is first read into a String.
+    def seeking(source)
+      reading(source) { |io| yield binary(io).is_a?(File) && io.stat.file? && io.pos.zero? ? io : io.read }
+    end
+
+    def creatable_path(target)
+      raise ArgumentError, "create_npy needs a path, not a #{target.class}" if stream?(target, :write)
+
+      path = File.path(target)
+      special_file?(path) ? raise(ArgumentError, "cannot map #{path}, as it is not a regular file") : path
+    end
 
     def mappable_path(source)
       raise ArgumentError, "mmap: needs a path, not a #{source.class}" if stream?(source, :read)

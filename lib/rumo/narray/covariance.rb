@@ -32,8 +32,9 @@ module Rumo
         return of_pairs(rows) { |pairs| bounded(pairs.correlations) } if nan && rows.isnan.any?
 
         deviations = deviations_of(rows.ndim == 1 ? rows.expand_dims(0) : rows)
-        units = deviations / NMath.sqrt((deviations.abs**2).sum(axis: -1, keepdims: true))
-        finished(bounded(units.dot(units.conj.transpose)))
+        products = deviations.dot(deviations.conj.transpose)
+        # The root of a rounded square is exact, so the diagonal is 1.
+        finished(bounded(products / NMath.sqrt(products.diagonal.real.then { |squares| squares.outer(squares) })))
       end
 
       private
@@ -70,7 +71,10 @@ module Rumo
       end
 
       def whole(frequencies)
-        raise ArgumentError, "fweights must be whole numbers" unless frequencies.view.floor == frequencies
+        unless frequencies.is_a?(Bit) || frequencies.view.floor == frequencies
+          raise ArgumentError,
+                "fweights must be whole numbers"
+        end
 
         frequencies
       end

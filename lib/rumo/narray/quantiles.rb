@@ -10,6 +10,11 @@ module Rumo
       def initialize(lanes, fractions, method, propagate_nan:)
         raise ShapeError, "cannot reduce an empty array of shape #{lanes.shape}" if lanes.empty?
 
+        unless lanes.respond_to?(:median)
+          raise NotImplementedError,
+                "#{lanes.class} has no quantiles: cast it to DFloat"
+        end
+
         @method = method
         @length = lanes.shape.last
         @has_nan = Precision.inexact?(lanes.class) && lanes.max(axis: 0.., nan: true).nan?

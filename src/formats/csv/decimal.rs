@@ -8,14 +8,14 @@ use super::options::{ReadOptions, Separator};
 use super::outline::Outline;
 use crate::error::Result;
 
-/// The first cell that can be read in only one way decides for the whole file. A file with nothing
+/// The first cell that can be read in only one way decides for the whole file, if there is one. A file with nothing
 /// but the likes of `1,234` is refused, and so is `1.234` between semicolons, which are the
 /// separator of countries that group digits with points.
-pub(super) fn find(outline: &Outline, options: &ReadOptions) -> Result<char> {
+pub(super) fn find(outline: &Outline, options: &ReadOptions) -> Result<Option<char>> {
     match (options.decimal, options.thousands) {
-        (Some(mark), _) => return Ok(mark),
-        (_, Some('.')) => return Ok(','),
-        (_, Some(',')) => return Ok('.'),
+        (Some(mark), _) => return Ok(Some(mark)),
+        (_, Some('.')) => return Ok(Some(',')),
+        (_, Some(',')) => return Ok(Some('.')),
         _ => {}
     }
     let separator = outline.data.separator;
@@ -47,6 +47,6 @@ pub(super) fn find(outline: &Outline, options: &ReadOptions) -> Result<char> {
         (None, Some((line, index, cell, mark))) => {
             Err(complaints::ambiguous_mark(line, index, cell, mark).into())
         }
-        _ => Ok(decided.unwrap_or('.')),
+        _ => Ok(decided),
     }
 }

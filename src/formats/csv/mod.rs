@@ -14,6 +14,7 @@ mod integers;
 mod notation;
 mod options;
 mod outline;
+mod pieces;
 mod preamble;
 mod selection;
 mod separator;
@@ -21,6 +22,7 @@ mod syntax;
 mod writer;
 
 pub use options::{Column, CommentMark, ReadOptions, Separator};
+pub use pieces::{More, read_in_pieces};
 pub use writer::{WriteOptions, write};
 
 use self::body::Body;
@@ -52,8 +54,12 @@ pub fn read(bytes: &[u8], dtype: DType, options: &ReadOptions) -> Result<Table> 
     options.check()?;
     let (text, _, _) = options.decoder().decode(bytes);
     let outline = Outline::find(separator::split(&text, options)?, options)?;
-    let notation = Notation::new(decimal::find(&outline, options)?, options);
-    let body = Body::survey(&outline, notation)?;
+    convert(&outline, decimal::find(&outline, options)?, dtype, options)
+}
+
+fn convert(outline: &Outline, decimal: Option<char>, dtype: DType, options: &ReadOptions) -> Result<Table> {
+    let notation = Notation::new(decimal.unwrap_or('.'), options);
+    let body = Body::survey(outline, notation)?;
     let missing = notation.missing_numbers(options);
 
     let values = match Integers::of(dtype, notation, &missing) {

@@ -63,6 +63,15 @@ impl<'a> Outline<'a> {
         Ok(outline)
     }
 
+    /// The same table, for `data` from further down.
+    pub fn continued(&self, mut data: Records<'a>, options: &ReadOptions) -> Result<Self> {
+        data.table_width = Some(self.width);
+        let outline = Self { data, selection: self.selection.clone(), ..*self };
+        comments::check_none_is_a_row(outline.data.clone(), &outline, options)?;
+        outline.check_edges(options)?;
+        Ok(outline)
+    }
+
     /// Within a table, a row of empty cells is one of missing values. At its edge it may also be the
     /// margin that a spreadsheet saves.
     fn check_edges(&self, options: &ReadOptions) -> Result<()> {

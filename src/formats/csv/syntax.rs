@@ -76,6 +76,20 @@ impl<'a> Records<'a> {
         records
     }
 
+    /// The records of a text that starts at `line` of a file.
+    pub fn from_line(text: &'a str, line: usize, separator: Separator, options: &'a ReadOptions) -> Self {
+        Self { line, ..Self::new(text, 0, separator, options) }
+    }
+
+    /// The end of the last record that leaves `margin` bytes, as the bytes that it leaves and their first line.
+    pub fn last_end_before(mut self, margin: usize) -> Option<(usize, usize)> {
+        let mut end = None;
+        while self.next().is_some() && self.bytes_left() >= margin {
+            end = Some((self.bytes_left(), self.line));
+        }
+        end
+    }
+
     /// Passes over every line up to and including line number `last`.
     pub fn skip_through(&mut self, last: usize) {
         while self.line <= last && !self.rest.is_empty() {

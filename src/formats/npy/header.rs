@@ -102,7 +102,7 @@ impl Header {
 
 /// The bytes that an array takes, unless they overflow. An empty axis does not excuse the others,
 /// whose product still appears in strides.
-pub(super) fn data_size(dtype: DType, shape: &[usize]) -> Option<usize> {
+pub fn data_size(dtype: DType, shape: &[usize]) -> Option<usize> {
     let span = shape.iter().try_fold(dtype.size(), |bytes, &length| bytes.checked_mul(length.max(1)))?;
     isize::try_from(span).ok()?;
     Some(if shape.contains(&0) { 0 } else { span })

@@ -7,6 +7,7 @@ mod literal;
 use std::io::{ErrorKind, Read};
 
 pub use header::Header;
+pub(super) use header::data_size;
 
 use super::{Sink, refuse};
 use crate::error::{Error, Result};
@@ -94,7 +95,7 @@ pub fn write(sink: &mut dyn Sink, array: Source) -> Result<()> {
 impl Source<'_> {
     pub(super) fn header(&self) -> Result<Vec<u8>> {
         let bytes = Header::encode(self.dtype, self.shape)?;
-        if header::data_size(self.dtype, self.shape) != Some(self.data.len()) {
+        if data_size(self.dtype, self.shape) != Some(self.data.len()) {
             return refuse(format!("{} bytes do not fill the shape {:?}", self.data.len(), self.shape));
         }
         Ok(bytes)

@@ -2,6 +2,7 @@
 //! error: no panic, and no failed allocation. Each runs for `RUMO_FUZZ_SECONDS` (default 1) from
 //! `RUMO_FUZZ_SEED` (default 1).
 
+use std::io::Cursor;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Instant;
 
@@ -11,6 +12,7 @@ use super::npz::{FROM_NUMPY, archive, deflated};
 use crate::error::{Error, Result};
 use crate::formats::csv::{self, Column, CommentMark, ReadOptions, Separator, Values};
 use crate::formats::npy::{self, Contents};
+use crate::formats::{png, safetensors};
 use crate::types::DType;
 
 /// Knuth's 64-bit linear congruential generator, of which only the good high bits are used.
@@ -109,6 +111,49 @@ fn npz_archives() {
         super::npz::read(bytes)?.iter().for_each(|(_, array)| assert_consistent(array));
         Ok(())
     });
+}
+
+#[test]
+fn safetensors_files() {
+    let tensors =
+        [("a", DType::SFloat, &[2, 3][..]), ("é", DType::Bit, &[5]), ("none", DType::BFloat, &[0, 7])];
+    let header = safetensors::encode_header(&tensors, &[("k".into(), "v".into())]).unwrap();
+    let tokens = words("0~1~9~-~1e9~18446744073709551615~,~[~]~{~}~\"~null~F64~F8_E4M3~__metadata__~\\u0000");
+    fuzz(&[[header, vec![3; 29]].concat()], &tokens, |bytes, _| {
+        let mut file = Cursor::new(bytes);
+        let tensors = safetensors::Header::read(&mut file)?.tensors(None)?;
+        tensors.iter().try_for_each(|tensor| tensor.read(&mut file).map(|array| assert_consistent(&array)))
+    });
+}
+
+#[test]
+fn png_files() {
+    let data: Vec<u8> = (0..120).collect();
+    let kinds = [(DType::UInt8, &[10, 12][..]), (DType::UInt8, &[5, 8, 3]), (DType::UInt16, &[3, 5, 4])];
+    let samples = kinds.map(|(dtype, shape)| {
+        let mut file = Vec::new();
+        png::write(&mut file, npy::Source { dtype, shape, data: &data }).map(|()| file).unwrap()
+    });
+    let tokens: [&[u8]; 9] =
+        [b"\0", b"\x01", b"\x03", b"\x10", b"\x7f\xff", b"PLTE", b"tRNS", b"IDAT", b"fcTL"];
+    fuzz(&samples, &tokens, |bytes, _| {
+        png::read(&with_checksums(bytes)).map(|array| assert_consistent(&array))
+    });
+}
+
+/// Otherwise hardly a change would get past the first checksum.
+fn with_checksums(png: &[u8]) -> Vec<u8> {
+    let (mut mended, mut start) = (png.to_vec(), 8);
+    while let Some(&len) = png.get(start..).and_then(<[u8]>::first_chunk)
+        && let end = start + 8 + u32::from_be_bytes(len) as usize
+        && end + 4 <= png.len()
+    {
+        let mut checksum = flate2::Crc::new();
+        checksum.update(&png[start + 4..end]);
+        mended[end..end + 4].copy_from_slice(&checksum.sum().to_be_bytes());
+        start = end + 4;
+    }
+    mended
 }
 
 fn random_options(random: &mut Random) -> ReadOptions {

@@ -50,6 +50,7 @@ class Monkey
   def choose_settings
     Rumo.threads = @random.rand(1..3)
     Rumo.fusion = true
+    Rumo.strict = @values.chance?(4)
     Rumo.memory_allowance = @values.pick([1 << 20, 1 << 28])
     Rumo.fusion_threshold = @values.pick([1, 1000])
   end

@@ -21,7 +21,7 @@ class Oddities
   SYMBOLS = %i[new rest reverse sum all sin relu tag point left right linear constant edge full same cpu
                unknown].freeze
   # None leads out of the working folder.
-  TEXTS = ["", "a", "a.npy", "b.npz", "c.csv", "%d", "%s%s", ",", "1 2; 3 4", "ij,jk", "ii->", "\xFF\0",
+  TEXTS = ["", "a", "a.npy", "b.npz", "c.csv", "d.png", "%d", "%s%s", ",", "1 2; 3 4", "ij,jk", "ii->", "\xFF\0",
            "\1" * 72].freeze
   LISTS = [[], [[]], [0], [1, 0], [0, 0, 0], [2, 3], [-1, 5], [[1, 2], [3]], [true, false, true], [nil], [0..2, 1],
            [1.5, "x"], [2**40, 2**40], [1] * 63, [].tap { |list| list << list }].freeze

@@ -22,8 +22,8 @@ section "Generators", on: :generator
 
 op "new",
    scope: :class, sig: "(?(Integer | Array[Integer])? seed) -> RandomGenerator",
-   doc: "A generator that starts from `seed`: one or more integers of any size, none negative. Without one, the " \
-        "system supplies it.",
+   doc: "A generator that starts from `seed`: an Integer of any size or a list of them, none negative. Without one, " \
+        "the system supplies it.",
    example: "Rumo::RandomGenerator.new(7).normal(3) == Rumo::RandomGenerator.new(7).normal(3) # => true"
 
 op "spawn",
@@ -123,6 +123,11 @@ op "shuffle",
    sig: "(NArray | Array[untyped] array, ?axis: Integer) -> untyped",
    doc: "Like `permutation`, but in place, as in NumPy. It gives the array back, which may be one of Ruby's.",
    example: "Rumo::RandomGenerator.new(1).shuffle(Rumo::Int32[1, 2, 3]).sort # => [1, 2, 3]"
+
+op "rand",
+   sig: "(?(Integer | Float)? limit) -> (Integer | Float)",
+   doc: "One number below `limit` (1.0), of that class. With this, Ruby's `shuffle` and `sample` take a generator.",
+   example: "[1, 2, 3].shuffle(random: Rumo::RandomGenerator.new(1)).sort # => [1, 2, 3]"
 
 op "distinct_positions",
    private: true, sig: "(Integer count, Integer length) -> Int64", rust: "generator::distinct_positions",

@@ -17,8 +17,8 @@ op "top_k",
 
 op "lexsort",
    on: :narray, scope: :class, sig: "(Array[operand] | NArray keys, ?axis: Integer, ?descending: boolish) -> NArray",
-   doc: "The positions along an axis, the last unless given, that sort by several keys, stably. As in NumPy, the " \
-        "last key counts most.",
+   doc: "The positions along an axis, the last unless given, that sort by several real keys, stably. As in " \
+        "NumPy, the last key counts most.",
    example: "Rumo::NArray.lexsort([[9, 4, 7], [1, 1, 0]]) # => [2, 1, 0]"
 
 op "partition",

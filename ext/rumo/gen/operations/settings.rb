@@ -2,6 +2,24 @@
 
 topic "Settings and fusion", "How Rumo runs its work. No setting changes the type or shape of a result."
 
+section "Strict mode", on: :rumo
+
+op "strict",
+   sig: "() -> bool", rust: "settings::strict",
+   doc: "Whether [mistakes that Numo lets pass](../strict.md) raise `NArray::StrictError`, as with `RUMO_STRICT=1`.",
+   example: <<~RUBY
+     Rumo.strict = false
+     Rumo.strict # => false
+   RUBY
+
+op "strict=",
+   sig: "(boolish enabled) -> boolish", rust: "settings::set_strict",
+   doc: "Turns strict mode on or off, for the whole process.",
+   example: <<~RUBY
+     Rumo.strict = true
+     (Rumo::Int32[1, 2] * [0.5, 0.5] rescue $!).class # => Rumo::NArray::StrictError
+   RUBY
+
 section "Processors", on: :rumo
 
 op "threads",

@@ -13,7 +13,7 @@ use super::attributes::shape_list;
 use crate::call::Call;
 use crate::error::{Error, Result};
 use crate::interpreter::{NArray, ruby, values};
-use crate::{arguments, nested, numbers, objects, operands, placement};
+use crate::{arguments, nested, numbers, objects, operands, placement, strict};
 
 /// The version of Numo's Marshal payload: `[version, shape, flags, bytes or list of objects]`.
 const MARSHAL_VERSION: i64 = 1;
@@ -63,7 +63,18 @@ pub fn from_binary(call: &Call) -> Result<Value> {
             size => Shape::from_slice(&[size]),
         },
     };
-    Ok(NArray::of_class(call.class()?, Array::from_view(unpacked(dtype, &shape, string, 0)?)).value())
+    let elements = unpacked(dtype, &shape, string, 0)?;
+    let used = bytes::packed_len(dtype, elements.layout().size());
+    strict::refuse_if(
+        || used < string.len(),
+        || {
+            format!(
+                "{dtype} of shape {shape:?} would drop all but {used} of {} bytes: correct the type or the shape, or cut the string with byteslice",
+                string.len()
+            )
+        },
+    )?;
+    Ok(NArray::of_class(call.class()?, Array::from_view(elements)).value())
 }
 
 pub fn store_binary(call: &Call) -> Result<Value> {

@@ -12,7 +12,7 @@ use crate::interpreter::values::{self, pair};
 use crate::interpreter::{Draft, NArray, ruby};
 use crate::objects::{composites, elementwise as on_objects};
 use crate::operands::{self, deliver, involves_objects, operand, operand_as};
-use crate::{arguments, numbers};
+use crate::{arguments, numbers, strict};
 
 /// Applies `op` in `dtype`, in place if one of the values that the operands came from asks for it.
 #[inline]
@@ -191,6 +191,7 @@ fn clip_bound(given: Value, dtype: DType) -> Result<Operand> {
             Ok(Operand::Scalar(Scalar::Int(int.clamp(least, most))))
         }
         (Operand::Scalar(Scalar::Float(float)), Some((least, most))) if !float.is_nan() => {
+            strict::check_numbers(given, dtype)?;
             Ok(Operand::Scalar(Scalar::Int((float as i128).clamp(least, most))))
         }
         _ => operand_as(given, dtype),
@@ -244,7 +245,7 @@ pub fn equals(call: &Call) -> Result<Value> {
     let other = match NArray::from_value(given) {
         Some(other) => other,
         None if comparable || given.is_kind_of(ruby().class_range()) => {
-            operands::to_narray(given, this.dtype())?
+            operands::beside(given, this.dtype())?
         }
         None => return Ok(values::boolean(false)),
     };

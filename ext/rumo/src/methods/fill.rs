@@ -10,7 +10,7 @@ use crate::call::Call;
 use crate::error::Result;
 use crate::interpreter::values;
 use crate::objects::elementwise::apply_binary;
-use crate::{arguments, numbers, objects, operands};
+use crate::{arguments, numbers, objects, operands, strict};
 
 pub fn fill(call: &Call) -> Result<Value> {
     operands::fill(&call.this()?.writable()?, call.arguments[0]).map(|()| call.receiver)
@@ -44,7 +44,14 @@ pub fn seq(call: &Call) -> Result<Value> {
         (call.optional(0).unwrap_or(values::integer(0)), call.optional(1).unwrap_or(values::integer(1)));
     match array.dtype() {
         DType::RObject => fill_objects(&array, |index| nth_object(first, step, index))?,
-        dtype => rumo_core::fill::sequence(&array, term(dtype, first)?, term(dtype, step)?)?,
+        dtype => {
+            let terms = [term(dtype, first)?, term(dtype, step)?];
+            strict::refuse_if(
+                || dtype.is_integer() && terms.iter().any(|term| term.to_f64().fract() != 0.0),
+                || format!("{dtype} would cut off the fractions of the sequence: use a DFloat array"),
+            )?;
+            rumo_core::fill::sequence(&array, terms[0], terms[1])?;
+        }
     }
     Ok(call.receiver)
 }

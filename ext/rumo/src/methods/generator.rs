@@ -72,6 +72,12 @@ pub fn integers(call: &Call) -> Result<Value> {
 
 pub fn sample(call: &Call, distribution: Distribution) -> Result<Value> {
     let generator = RandomGenerator::new(call.receiver)?;
+    // NumPy has the parameters in these places, and a Float would otherwise be cut to a length.
+    if call.arguments.iter().any(|&length| values::as_float(length).is_some()) {
+        let keywords: Vec<_> = distribution.parameters().iter().map(|(name, _)| format!("{name}:")).collect();
+        let message = format!("{} takes a shape first, and then {}", call.name(), keywords.join(" and "));
+        return Err(Error::wrong_type(message));
+    }
     let shape = (!call.arguments.is_empty()).then(|| arguments::shape(call.arguments)).transpose()?;
     let dtype = match call.keyword("type") {
         Some(class) => classes::element_type(RClass::try_convert(class)?)?,

@@ -12,7 +12,7 @@ use crate::call::Call;
 use crate::error::{Error, Result};
 use crate::faults::Fault;
 use crate::interpreter::{NArray, ruby, values};
-use crate::{arguments, nested, numbers, operands};
+use crate::{arguments, nested, numbers, operands, strict};
 
 type Subscripts = SmallVec<[Subscript; 6]>;
 
@@ -34,6 +34,7 @@ fn get_view(call: &Call, this: &NArray) -> Result<Value> {
 
 #[inline(never)]
 fn get_any(call: &Call, this: &NArray) -> Result<Value> {
+    strict::check_subscripts(call.arguments)?;
     if let Some(offset) = element_offset(this, call.arguments)? {
         return this.get(offset);
     }
@@ -59,6 +60,8 @@ pub fn set(call: &Call) -> Result<Value> {
     let this = call.this()?;
     let (&given, subscripts) =
         call.arguments.split_last().ok_or_else(|| Error::argument("no value to store"))?;
+    strict::check_subscripts(subscripts)?;
+    strict::check_numbers(given, this.dtype())?;
     match plain_offset(&this, subscripts).zip(numbers::to_plain_element(this.dtype(), given)) {
         Some((offset, element)) => this.set(offset, element).map(|()| given),
         None => set_any(&this, subscripts, given),

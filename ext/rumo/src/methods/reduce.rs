@@ -186,7 +186,7 @@ pub fn factor_from(given: Value, this: &NArray, dtype: Option<DType>) -> Result<
         }
         (None, own) => own,
     };
-    operands::to_narray(given, dtype)
+    operands::beside(given, dtype)
 }
 
 /// In `dtype` if it is given. The first value is an array.

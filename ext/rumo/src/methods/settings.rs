@@ -6,7 +6,7 @@ use rumo_core::{graph, memory};
 use crate::call::Call;
 use crate::error::Result;
 use crate::interpreter::{ruby, values};
-use crate::{arguments, collection, numbers};
+use crate::{arguments, collection, numbers, strict};
 
 pub fn threads(_call: &Call) -> Result<Value> {
     Ok(numbers::from_count(rumo_core::threads::count()))
@@ -19,6 +19,15 @@ pub fn set_threads(call: &Call) -> Result<Value> {
 
 pub fn simd(_call: &Call) -> Result<Value> {
     Ok(ruby().str_new(rumo_core::simd::name()).as_value())
+}
+
+pub fn strict(_call: &Call) -> Result<Value> {
+    Ok(values::boolean(strict::is_on()))
+}
+
+pub fn set_strict(call: &Call) -> Result<Value> {
+    strict::set(call.arguments[0].to_bool());
+    Ok(call.arguments[0])
 }
 
 pub fn fusion(_call: &Call) -> Result<Value> {

@@ -2,14 +2,14 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use magnus::{RString, Value, prelude::*};
+use magnus::{RArray, RString, Value, prelude::*};
 use rumo_core::array::Array;
 use rumo_core::layout::{Shape, advance};
-use rumo_core::types::{DType, Scalar};
+use rumo_core::types::{DType, Kind, Scalar};
 
 use crate::call::Call;
-use crate::error::Result;
-use crate::interpreter::{ruby, values};
+use crate::error::{Error, Result};
+use crate::interpreter::{NArray, ruby, values};
 use crate::{arguments, nested, numbers, objects};
 
 /// How much `inspect` shows; 0 means no limit.
@@ -24,6 +24,25 @@ pub fn set_limit(call: &Call, limit: &AtomicUsize) -> Result<Value> {
     let given = call.optional(0).filter(|given| given.to_bool());
     limit.store(given.map_or(Ok(0), arguments::integer)?.max(0) as usize, Relaxed);
     Ok(values::nil())
+}
+
+pub fn excerpt(call: &Call) -> Result<Value> {
+    let places = |&list: &Value| values::entries(RArray::try_convert(list)?).map(arguments::count).collect();
+    let places = call.arguments.iter().map(places).collect::<Result<Vec<_>>>()?;
+    let array = call.this()?.array();
+    if matches!(array.dtype().kind(), Kind::Object | Kind::Record) {
+        return Err(Error::wrong_type("only numbers have an excerpt"));
+    }
+    Ok(NArray::new(rumo_core::excerpt::excerpt(&array, &places)?).value())
+}
+
+pub fn is_readable(call: &Call) -> Result<Value> {
+    let array = call.this()?.array();
+    Ok(values::boolean(array.size() == 0 || (array.storage().is_allocated() && !array.storage().is_freed())))
+}
+
+pub fn shortest_decimals(call: &Call) -> Result<Value> {
+    Ok(NArray::new(rumo_core::decimals::shortest(&call.this()?.array())?).value())
 }
 
 pub fn format(call: &Call) -> Result<Value> {

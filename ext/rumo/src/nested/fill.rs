@@ -10,7 +10,7 @@ use super::{Item, Pace, Steps};
 use crate::error::{Error, Result};
 use crate::faults::Fault;
 use crate::interpreter::{NArray, values};
-use crate::{numbers, objects, operands};
+use crate::{numbers, objects, operands, strict};
 
 pub fn build(list: RArray, dtype: DType, shape: &[usize]) -> Result<NArray> {
     let mut filler = Filler::new(dtype, shape)?;
@@ -110,11 +110,14 @@ impl Filler {
         for (number, given) in values::entries(list).enumerate() {
             // Converting an element may have shortened the list.
             if index >= len || number >= list.len() {
+                self.check_fit(|| index < len)?;
                 break;
             }
             let position = start + index * step;
             index += 1;
-            match Item::of(given)? {
+            let item = Item::of(given)?;
+            self.check_fit(|| self.fits(&item, depth, len + 1 - index))?;
+            match item {
                 Item::Single if given.is_nil() && !is_innermost => {}
                 Item::Single => self.put(position, numbers::to_element(self.dtype, given)?)?,
                 Item::Range(steps) if is_innermost => {
@@ -130,7 +133,33 @@ impl Filler {
                 Item::Array(array) => self.array(&array, depth + 1, position)?,
             }
         }
+        self.check_fit(|| index == len)?;
         self.pace.tick()
+    }
+
+    /// Whether an item of the list at `depth` needs no padding or cutting, with so much `room` left in that list.
+    fn fits(&self, item: &Item, depth: usize, room: usize) -> bool {
+        let inner = self.layout.shape().get(depth + 1..).unwrap_or_default();
+        match item {
+            Item::Single => inner.is_empty(),
+            Item::List(_) => !inner.is_empty(),
+            Item::Range(steps) if inner.is_empty() => steps.count <= room,
+            Item::Range(steps) => inner == [steps.count],
+            Item::Array(array) => array.ask(|layout| layout.shape() == inner),
+        }
+    }
+
+    #[inline(always)]
+    fn check_fit(&self, fits: impl FnOnce() -> bool) -> Result<()> {
+        let complaint = || {
+            format!(
+                "a list would be cut or padded with zeros to fit the shape {:?}: give it just that shape or, to \
+                 repeat it, make it an array first, as in {}[...]",
+                self.layout.shape(),
+                self.dtype
+            )
+        };
+        strict::refuse_if(|| !fits(), complaint)
     }
 
     /// Writes at most `room` numbers of a range, and says how many.

@@ -52,7 +52,7 @@ op "cov",
 
 op "corrcoef",
    sig: "(?operand? other, ?nan: boolish) -> untyped",
-   doc: "Pearson's correlation of the rows, with the arguments of `cov`. A constant row gives NaN.",
+   doc: "Pearson's correlation of the rows, with `other` and `nan:` as for `cov`. A constant row gives NaN.",
    example: "Rumo::Int32[1, 2, 3].corrcoef([6, 4, 2]) # => [[1.0, -1.0], [-1.0, 1.0]]"
 
 section "Sampled functions", "Integers give `DFloat`, but for `polyval`.", on: :narray

@@ -1,5 +1,6 @@
 //! The file formats, on the paths and streams that `lib/rumo/files.rb` hands over.
 
+mod csv;
 mod stream;
 
 use std::fs::File;
@@ -10,13 +11,13 @@ use magnus::{RArray, RClass, RString, Symbol, Value, prelude::*};
 use rumo_core::array::Array;
 use rumo_core::error::Error as Core;
 use rumo_core::files;
-use rumo_core::formats::Sink;
-use rumo_core::formats::csv::{Column, CommentMark, ReadOptions, Separator, WriteOptions};
-use rumo_core::types::DType;
+use rumo_core::formats::npz::ReadSeek;
+use rumo_core::formats::{Sink, safetensors};
 
+pub use self::csv::{read_csv, read_csv_in_pieces, write_csv};
 use self::stream::Stream;
 use crate::call::Call;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::interpreter::{NArray, duplicate_file, ruby, values};
 use crate::{arguments, classes, operands};
 
@@ -47,68 +48,81 @@ pub fn write_npy(call: &Call) -> Result<Value> {
     write_to(call.arguments[0], Stream::binary, |sink| files::write_npy(sink, &array))
 }
 
-/// Reads a File, or the bytes of a stream that cannot seek.
+pub fn create_npy(call: &Call) -> Result<Value> {
+    let (path, class) = (PathBuf::try_convert(call.arguments[0])?, RClass::try_convert(call.arguments[1])?);
+    let (dtype, shape) = (classes::element_type(class)?, arguments::shape(&call.arguments[2..])?);
+    Ok(NArray::of_class(class, files::create_npy(&path, dtype, &shape)?).value())
+}
+
 pub fn read_npz(call: &Call) -> Result<Value> {
-    let only = call.keyword("only").map(|names| list(names, text)).transpose()?;
-    let only = only.as_deref();
-    let arrays = match RString::from_value(call.arguments[0]) {
-        Some(archive) => values::with_bytes(archive, |bytes| files::read_npz(&mut Cursor::new(bytes), only))?,
-        None => files::read_npz(&mut duplicate_file(call.arguments[0])?, only)?,
-    };
-    let by_name = ruby().hash_new();
-    for (name, array) in arrays {
-        by_name.aset(name, NArray::new(array).value())?;
-    }
-    Ok(by_name.as_value())
+    let only = only(call)?;
+    by_name(seeking(call.arguments[0], |archive| files::read_npz(archive, only.as_deref()))?)
 }
 
 pub fn write_npz(call: &Call) -> Result<Value> {
-    let arrays = list(call.arguments[1], |pair| {
-        let (name, array) = <(Value, Value)>::try_convert(pair)?;
-        Ok((text(name)?, to_array(array)?))
-    })?;
+    let arrays = named(call.arguments[1], to_array)?;
     let compress = call.flag("compress");
     write_to(call.arguments[0], Stream::binary, |sink| files::write_npz(sink, &arrays, compress))
 }
 
-pub fn read_csv(call: &Call) -> Result<Value> {
-    let class = call.keyword("type").map_or(Ok(classes::of_type(DType::DFloat)), RClass::try_convert)?;
-    let dtype = classes::element_type(class)?;
-    let (table, encoding) = with_encoding(RString::try_convert(call.arguments[0])?)?;
-    let missing = call.keyword("missing").map_or(Ok(Vec::new()), |given| list(given, missing_cell))?;
-    let numbers = missing.iter().filter(|cell| cell.is_number);
-    let options = ReadOptions {
-        encoding,
-        separator: separator(call)?,
-        decimal: mark(call, "decimal")?,
-        thousands: mark(call, "thousands")?,
-        skip_rows: call.keyword("skip_rows").map_or(Ok(0), arguments::count)?,
-        header: call.keyword("header").map(has_header).transpose()?,
-        comment: call.keyword("comment").map_or(Ok(CommentMark::Presumed), comment_mark)?,
-        skip_blanks: call.flag("skip_blanks"),
-        missing_numbers: numbers.map(|cell| cell.text.clone()).collect(),
-        missing: missing.into_iter().map(|cell| cell.text).collect(),
-        columns: call.keyword("columns").map(|given| list(given, column)).transpose()?,
-    };
-    let matrix = values::with_bytes(table, |bytes| files::read_csv(bytes, dtype, &options))?;
-    Ok(NArray::of_class(class, matrix).value())
+pub fn read_safetensors(call: &Call) -> Result<Value> {
+    let only = only(call)?;
+    by_name(seeking(call.arguments[0], |file| files::read_safetensors(file, only.as_deref()))?)
 }
 
-/// The engine's decoder has no UTF-32, which released programs may rely on, so Ruby converts that one.
-fn with_encoding(table: RString) -> Result<(RString, String)> {
-    let name: String = table.funcall::<_, _, Value>("encoding", ())?.funcall("name", ())?;
-    if name.starts_with("UTF-32") {
-        Ok((table.funcall("encode", ("UTF-8",))?, "UTF-8".into()))
-    } else {
-        Ok((table, name))
+pub fn map_safetensors(call: &Call) -> Result<Value> {
+    let only = only(call)?;
+    by_name(files::map_safetensors(&open(call.arguments[0])?, only.as_deref())?)
+}
+
+pub fn read_safetensors_metadata(call: &Call) -> Result<Value> {
+    let header = seeking(call.arguments[0], safetensors::Header::read)?;
+    Ok(ruby().hash_from_iter(header.metadata).as_value())
+}
+
+pub fn write_safetensors(call: &Call) -> Result<Value> {
+    let (arrays, metadata) = (named(call.arguments[1], to_array)?, named(call.arguments[2], text)?);
+    write_to(call.arguments[0], Stream::binary, |sink| files::write_safetensors(sink, arrays, &metadata))
+}
+
+pub fn read_png(call: &Call) -> Result<Value> {
+    Ok(NArray::new(values::with_bytes(RString::try_convert(call.arguments[0])?, files::read_png)?).value())
+}
+
+pub fn write_png(call: &Call) -> Result<Value> {
+    let pixels = to_array(call.arguments[1])?;
+    write_to(call.arguments[0], Stream::binary, |sink| files::write_png(sink, &pixels))
+}
+
+/// Runs a codec on a File, or on the bytes of a stream that cannot seek.
+fn seeking<T>(
+    source: Value,
+    codec: impl FnOnce(&mut dyn ReadSeek) -> rumo_core::error::Result<T>,
+) -> Result<T> {
+    Ok(match RString::from_value(source) {
+        Some(string) => values::with_bytes(string, |bytes| codec(&mut Cursor::new(bytes)))?,
+        None => codec(&mut duplicate_file(source)?)?,
+    })
+}
+
+fn only(call: &Call) -> Result<Option<Vec<String>>> {
+    call.keyword("only").map(|names| list(names, text)).transpose()
+}
+
+fn by_name(arrays: Vec<(String, Array)>) -> Result<Value> {
+    let hash = ruby().hash_new();
+    for (name, array) in arrays {
+        hash.aset(name, NArray::new(array).value())?;
     }
+    Ok(hash.as_value())
 }
 
-pub fn write_csv(call: &Call) -> Result<Value> {
-    let header = call.keyword("header").map(|names| list(names, text)).transpose()?;
-    let options = WriteOptions { separator: separator(call)?, header };
-    let array = to_array(call.arguments[1])?;
-    write_to(call.arguments[0], Stream::text, |sink| files::write_csv(sink, &array, &options))
+/// Converts a list of pairs of a name and a value.
+fn named<T>(pairs: Value, convert: fn(Value) -> Result<T>) -> Result<Vec<(String, T)>> {
+    list(pairs, |pair| {
+        let (name, value) = <(Value, Value)>::try_convert(pair)?;
+        Ok((text(name)?, convert(value)?))
+    })
 }
 
 /// `target` is the path of a regular file, or else an IO for `stream` to wrap.
@@ -145,54 +159,5 @@ fn text(given: Value) -> Result<String> {
     match Symbol::from_value(given) {
         Some(symbol) => Ok(symbol.name()?.into_owned()),
         None => Ok(String::try_convert(given)?),
-    }
-}
-
-fn separator(call: &Call) -> Result<Option<Separator>> {
-    call.keyword("separator").map(|given| Ok(Separator::new(&text(given)?)?)).transpose()
-}
-
-fn mark(call: &Call, keyword: &str) -> Result<Option<char>> {
-    let Some(given) = call.keyword(keyword) else { return Ok(None) };
-    match text(given)?.parse() {
-        Ok(mark) => Ok(Some(mark)),
-        Err(_) => {
-            Err(Error::argument(format!("{keyword}: must be one character, not {}", values::inspect(given)?)))
-        }
-    }
-}
-
-fn has_header(given: Value) -> Result<bool> {
-    if let Some(truth) = values::as_boolean(given) {
-        return Ok(truth);
-    }
-    let shown = values::inspect(given)?;
-    Err(Error::argument(format!("header: must be true or false, not {shown}; skip_rows: takes a count")))
-}
-
-fn comment_mark(given: Value) -> Result<CommentMark> {
-    let mark = if given.to_bool() { text(given)? } else { String::new() };
-    Ok(if mark.is_empty() { CommentMark::None } else { CommentMark::Given(mark) })
-}
-
-struct MissingCell {
-    text: String,
-    is_number: bool,
-}
-
-fn missing_cell(given: Value) -> Result<MissingCell> {
-    let is_number = given.is_kind_of(ruby().class_numeric());
-    let needs_decimals = is_number && !given.is_kind_of(ruby().class_integer());
-    let spelled: Value = if needs_decimals { given.funcall("to_f", ())? } else { given };
-    Ok(MissingCell { text: spelled.funcall("to_s", ())?, is_number })
-}
-
-fn column(given: Value) -> Result<Column> {
-    if let Some(range) = arguments::range(given)? {
-        return Ok(Column::Range(range));
-    }
-    match values::fixnum(given) {
-        Some(index) => Ok(Column::Index(index as isize)),
-        None => text(given).map(Column::Name),
     }
 }
