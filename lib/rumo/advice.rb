@@ -1,21 +1,22 @@
 # frozen_string_literal: true
 
-# Arrays and the top module both give advice.
+# Arrays, their classes and the top module all give advice.
 module Rumo
   # Tells someone who has used one of NumPy's names what to write instead.
   module Advice
     INSTEAD = Ractor.make_shareable(
       {
         "a.cast_to(Rumo::DFloat)" => %i[astype], "a.class" => %i[dtype], "a.transpose" => %i[T permute_dims],
-        "a.swapaxes(-1, -2)" => %i[mT matrix_transpose], "a.stddev(ddof: 0)" => %i[std nanstd],
+        "a.swapaxes(-1, -2)" => %i[mT matrix_transpose], "a.stddev(ddof: 0)" => %i[std],
+        "a.stddev(ddof: 0, nan: true)" => %i[nanstd], "Rumo::SFloat" => %i[float32], "Rumo::DFloat" => %i[float64],
         "a.to_a" => %i[tolist], "a.extract" => %i[item], "a.flatten" => %i[ravel flat], "a.byte_size" => %i[nbytes],
         "a.class::ELEMENT_BYTE_SIZE" => %i[itemsize], "a.to_binary" => %i[tobytes], "a.reverse" => %i[flip],
         "Rumo::DFloat.from_binary(bytes)" => %i[frombuffer], "a.dot(b)" => %i[matmul], "a**b" => %i[power pow],
-        "a.ne(0).all?" => %i[all], "a.ne(0).any?" => %i[any], "a.allclose?(b)" => %i[allclose],
+        "a.ne(0).all?" => %i[all all?], "a.ne(0).any?" => %i[any any?], "a.allclose?(b)" => %i[allclose],
         "a.ne(0).count_true" => %i[count_nonzero], "a.ne(0).where" => %i[flatnonzero], "a == b" => %i[array_equal],
         "a.gather(indices)" => %i[take], "a.scatter(indices, values)" => %i[put], "a.abs" => %i[absolute fabs],
         "a.round" => %i[around], "a.sum(nan: true)" => %i[nansum], "a.mean(nan: true)" => %i[nanmean],
-        "a.var(nan: true)" => %i[nanvar], "a.max" => %i[nanmax amax], "a.min" => %i[nanmin amin],
+        "a.var(ddof: 0, nan: true)" => %i[nanvar], "a.max" => %i[nanmax amax], "a.min" => %i[nanmin amin],
         "a.median" => %i[nanmedian], "a.argmax" => %i[nanargmax], "a.argmin" => %i[nanargmin],
         "a.trapezoid" => %i[trapz], "a.isin(b)" => %i[in1d], "a.eq(b)" => %i[equal], "a.ne(b)" => %i[not_equal],
         "a & b" => %i[logical_and], "a | b" => %i[logical_or], "~a" => %i[logical_not], "a.on(device)" => %i[to_device],
@@ -35,8 +36,10 @@ module Rumo
       return INSTEAD[name] if INSTEAD.key?(name)
       return "a.#{name}" if DFloat.method_defined?(name) && !Object.method_defined?(name)
 
-      function = name.to_s.sub(/\Aarc/, "a")
-      owner = [NMath, FFT, NArray, Rumo].find { |candidate| candidate.singleton_methods.include?(function.to_sym) }
+      function = name.to_s.sub(/\Aarc/, "a").to_sym
+      owners = { "Rumo::NMath" => NMath, "Rumo::FFT" => FFT, "Rumo::NArray" => NArray, "Rumo" => Rumo,
+                 "Rumo::Linalg" => LinearAlgebra }
+      owner, = owners.find { |_, candidate| candidate.singleton_methods.include?(function) }
       "#{owner}.#{function}" if owner
     end
 
@@ -59,6 +62,6 @@ module Rumo
   end
   private_constant :Advice
 
-  NArray.include(Advice)
+  NArray.include(Advice).extend(Advice)
   extend Advice
 end

@@ -34,8 +34,10 @@ module Rumo
     def save_safetensors(target, arrays = {}, metadata: nil, **more)
       raise TypeError, "give each array a name, as in save_safetensors(path, x: array)" unless arrays.is_a?(Hash)
 
-      pairs = [*arrays, *more]
-      Streams.writing(target) { |sink| write_safetensors(Streams.binary(sink), pairs, Hash(metadata).to_a) }
+      notes = Hash(metadata).each do |key, note|
+        raise TypeError, "metadata: must hold Strings, but #{key} is #{note.inspect}" unless note in String | Symbol
+      end
+      Streams.writing(target) { |sink| write_safetensors(Streams.binary(sink), [*arrays, *more], notes.to_a) }
     end
 
     def load_safetensors(source, mmap: false, only: nil)

@@ -82,6 +82,9 @@ fn side_by_side<T: Real>(
     let output_len = step.output_len() * parts::<T>(output.dtype());
     let run = |tile: LaneTile| {
         let (rows, scratch) = cast_slice_mut(tile.scratch).split_at_mut(batch * len);
+        if recipe.is_plain() {
+            return plan.transform(cast_slice(tile.input), cast_slice_mut(tile.output), scratch);
+        }
         let inputs = cast_slice::<_, T>(tile.input).chunks(batch * input_len);
         for (inputs, outputs) in inputs.zip(cast_slice_mut(tile.output).chunks_mut(batch * output_len)) {
             let rows = &mut rows[..inputs.len() / input_len * len];

@@ -23,7 +23,7 @@ pub const PASS_COST: usize = 4;
 /// A length of at least `least` that is even and quick to transform.
 pub fn fast_len(least: usize) -> usize {
     let with_factor = |odd: usize| odd * least.div_ceil(odd).next_power_of_two().max(2);
-    [3, 5, 9, 15, 27].into_iter().map(with_factor).fold(with_factor(1), usize::min)
+    [3, 5, 7, 9, 15, 25, 27].into_iter().map(with_factor).fold(with_factor(1), usize::min)
 }
 
 /// Of a complex transform, in additions.

@@ -112,6 +112,11 @@ impl<'a, T: Real> Recipe<'a, T> {
         }
     }
 
+    /// Whether the complex transform is all that there is to do.
+    pub fn is_plain(&self) -> bool {
+        self.form == Form::Complex && self.is_packed_already() && self.scale == T::one()
+    }
+
     /// Writes a piece of the input of the complex transform.
     pub fn pack(&self, lane: &[T], mut out: Piece<Complex<T>>) {
         match self.form {

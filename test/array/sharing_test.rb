@@ -35,12 +35,13 @@ class SharingTest < RumoTest
 
   def test_yaml_gives_every_type_and_view_back
     each_sample([*TYPES, Rumo::HFloat], [2, 3]) { |array, _| assert_survives_yaml array }
-    [Rumo::DFloat[NAN, -0.0, -INFINITY], Rumo::SComplex.cast(0.1i), Rumo::Int8.zeros(0, 3), Rumo::DFloat.new(2),
+    [Rumo::DFloat[NAN, -0.0, -INFINITY], Rumo::SComplex.cast(0.1i), Rumo::Int8.zeros(0, 3),
      Rumo::RObject.new(2).fill("a"), Point[[1], [2]]].each { |array| assert_survives_yaml array }
   end
 
   def test_yaml_without_all_its_elements_is_refused
-    ["{}", "{shape: [2], elements: [1]}", "{shape: [1], elements: 1}"].each do |fields|
+    ["{}", "{shape: [1]}", "{shape: [1], elements: [[1]]}", "{shape: [2], elements: [1]}",
+     "{shape: [1], elements: 1}"].each do |fields|
       assert_raises(ArgumentError) { YAML.unsafe_load("!ruby/object:Rumo::DFloat #{fields}") }
     end
   end
@@ -60,6 +61,6 @@ class SharingTest < RumoTest
     loaded = YAML.safe_load(YAML.dump(array), permitted_classes: [array.class], aliases: true)
 
     assert_equal array.inspect.sub("(view)", ""), loaded.inspect
-    assert_equal array.marshal_dump, loaded.marshal_dump unless array.inspect.match?(/empty|nan/)
+    assert_equal array.marshal_dump, loaded.marshal_dump unless array.inspect.match?(/nan/)
   end
 end

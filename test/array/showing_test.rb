@@ -73,6 +73,7 @@ class ShowingTest < RumoTest
   def test_describe
     assert_equal({ shape: [2, 2], type: Rumo::DFloat, min: 1, max: 5, mean: 3, stddev: 2, nan_count: 1 },
                  Rumo::DFloat[[1, NAN], [3, 5]].describe)
+    assert_in_delta 69_282, Rumo::HFloat[60_000, -60_000, 60_000].describe[:stddev], 1
     assert_equal [nil, 1i, 0], Rumo::DComplex[1i].describe.values_at(:min, :mean, :nan_count)
     assert_equal [[nil, 0], [nil, 1], [0.5, 0]],
                  ([Rumo::Int8[], Rumo::SFloat[NAN], Rumo::Bit[0, 1]].map { _1.describe.values_at(:mean, :nan_count) })
@@ -81,7 +82,8 @@ class ShowingTest < RumoTest
   def test_numpys_names_lead_to_rumos
     a = Rumo::DFloat[1]
     { [a, :astype] => /cast_to/, [a, :std] => /stddev/, [a, :arcsin] => /NMath.asin/, [Rumo, :zeros] => /NArray.zeros/,
-      [Rumo, :sum] => /a.sum/, [a, :nonsense] => /nonsense/ }.each do |(receiver, name), advice|
+      [Rumo, :sum] => /a.sum/, [Rumo, :inv] => /Linalg.inv/, [a.class, :full] => /fill/,
+      [a, :nonsense] => /nonsense/ }.each do |(receiver, name), advice|
       error = assert_raises(NoMethodError) { receiver.public_send(name) }
 
       assert_match advice, error.message

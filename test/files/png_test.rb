@@ -35,6 +35,7 @@ class PngTest < RumoTest
 
     assert_equal [[darkest, lightest, lightest, blank]], saved(Rumo::DFloat[[-1e308, 1e308, INFINITY, NAN]]).to_a
     assert_equal [[darkest, middle, lightest]], saved(Rumo::SFloat[[-9, 0, 9]], range: -1..1).to_a
+    assert_equal [[darkest, darkest]], saved(Rumo::DFloat[[0, 1]], range: 5..).to_a
     assert_equal [[middle, middle]], saved(Rumo::HFloat[[3, 3]]).to_a
   end
 

@@ -71,7 +71,7 @@ impl Call<'_> {
         if !(operation.required..=operation.most).contains(&call.arguments.len()) {
             return Err(call.wrong_count());
         }
-        strict::refuse_if(|| !operation.takes_block && ruby().block_given(), || call.ignored_block())?;
+        strict::refuse_if(|| call.ignores_block(), || call.block_complaint())?;
         let result = (operation.run)(&call)?;
         let answer = call.answer.take();
         if !placement::is_needed() {
@@ -122,8 +122,17 @@ impl Call<'_> {
         ))
     }
 
+    /// The `super` in a subclass passes on a block that the subclass may well use.
+    fn ignores_block(&self) -> bool {
+        let is_of_subclass =
+            |array: NArray| !values::is_same(self.receiver.class(), classes::of_type(array.dtype()));
+        !self.operation.takes_block
+            && ruby().block_given()
+            && !NArray::from_value(self.receiver).is_some_and(is_of_subclass)
+    }
+
     #[cold]
-    fn ignored_block(&self) -> String {
+    fn block_complaint(&self) -> String {
         let name = if self.name() == "initialize" { "new" } else { self.name() };
         format!(
             "{name} would ignore the block: compute with whole arrays first, as in (a * a).sum, or use map or to_a"

@@ -117,7 +117,7 @@ pub fn to_narray(given: Value, dtype: DType) -> Result<NArray> {
 
 /// Like [`to_narray`], for a value that takes `dtype` only because the array beside it has that.
 pub fn beside(given: Value, dtype: DType) -> Result<NArray> {
-    strict::check_numbers(given, dtype)?;
+    strict::check_operand(given, dtype)?;
     to_narray(given, dtype)
 }
 

@@ -45,6 +45,17 @@ pub fn check_numbers(given: Value, dtype: DType) -> Result<()> {
     if is_on() && dtype.is_integer() { check_integers(given, dtype) } else { Ok(()) }
 }
 
+/// For a list that takes the type of an array to compute with it. Even whole floats would change the result.
+pub fn check_operand(given: Value, dtype: DType) -> Result<()> {
+    if !is_on() || !dtype.is_integer() {
+        return Ok(());
+    }
+    if own_numbers(given)?.is_some_and(|own| own.ndim() > 0 && own.dtype().kind() == Kind::Float) {
+        return Err(refusal(format!("the floats in the list would become {dtype} first: write DFloat[...]")));
+    }
+    check_integers(given, dtype)
+}
+
 #[cold]
 fn check_integers(given: Value, dtype: DType) -> Result<()> {
     let Some(own) = own_numbers(given)? else { return Ok(()) };
@@ -87,8 +98,8 @@ pub fn check_none_is_inplace(given: &[Value], result: DType) -> Result<()> {
         // Nobody expects a comparison to overwrite numbers.
         _ if result == DType::Bit => return Ok(()),
         _ => format!(
-            "the result is {result}, so the inplace {own} array would not be updated: cast the other operand to {own}, \
-             or write a.store(result)"
+            "the result is {result}, so the inplace {own} array would not be updated: leave out inplace, or \
+             start from an array of {result}"
         ),
     };
     Err(refusal(complaint))
@@ -105,9 +116,7 @@ fn check_each_subscript(given: &[Value]) -> Result<()> {
     let all = || given.iter().map(|&subscript| values::as_boolean(subscript));
     refuse_if(
         || all().all(|truth| truth.is_some()) && all().any(|truth| truth == Some(false)),
-        || {
-            "false selects everything here, and is what == gives: for a mask write a.eq(x), and for everything :rest".into()
-        },
+        || "false selects everything here: for a mask write a.eq(x), and for everything :rest".into(),
     )?;
     refuse_if(
         || given.iter().any(|&subscript| values::is_same(subscript, values::nil())),
@@ -120,7 +129,7 @@ fn check_index(given: Value) -> Result<()> {
     if values::fixnum(given).is_some() {
         return Ok(());
     }
-    match own_numbers(given)? {
+    match NArray::from_value(given).map_or_else(|| own_numbers(given), |object| Ok(Some(object.array())))? {
         Some(own) if own.dtype().kind() == Kind::Float && has_fraction(&own)? => {
             Err(refusal("an index would lose its fraction: round it first".into()))
         }

@@ -22,8 +22,11 @@ module Rumo
     end
 
     def limits(values, range)
+      low, high = ends_of(range)
       finite = Rumo.where(values.isfinite, values, Float::NAN)
-      ends_of(range).zip(finite.minmax).map { |chosen, found| chosen&.to_f || (found.nan? ? 0.0 : found) }
+      # An end that is found must not lie beyond the one that is given.
+      found = [*finite.minmax.reject(&:nan?), *low, *high].minmax
+      [low, high].zip(found).map { |chosen, extreme| (chosen || extreme).to_f }
     end
 
     def ends_of(range)

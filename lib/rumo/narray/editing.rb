@@ -69,7 +69,7 @@ module Rumo
     private_constant :Insertion
 
     def insert(positions, values, axis: nil)
-      values = self.class.cast(values) unless values.is_a?(NArray)
+      values = self.class.__send__(:cast_to_fit, values) unless values.is_a?(NArray)
       return Insertion.new(self, check_axis(axis)).call(positions, values) if axis
 
       Insertion.new(Axes.flat(self), 0).call(positions, Axes.flat(values))

@@ -39,8 +39,8 @@ module Rumo
       def piece_from(source, type)
         case source
         when NArray then source
-        when Array then type.cast(source)
-        when Numeric then type[source]
+        when Array then type.__send__(:cast_to_fit, source)
+        when Numeric then type.__send__(:cast_to_fit, [source])
         else raise TypeError, "cannot join #{source.class} to an array"
         end
       end
@@ -63,7 +63,7 @@ module Rumo
     def concatenate(*arrays, axis: 0) = self.class.concatenate([self, *arrays], axis:)
 
     def append(other, axis: nil)
-      other = self.class.cast(other) unless other.is_a?(NArray)
+      other = self.class.__send__(:cast_to_fit, other) unless other.is_a?(NArray)
       return self.class.concatenate([Axes.flat(self), Axes.flat(other)]) unless axis
       raise DimensionError, "cannot append #{other.ndim} dimensions to #{ndim}" unless other.ndim == ndim
 

@@ -41,15 +41,17 @@ module Rumo
       end
 
       def check_count(array, dumped)
-        return if dumped.is_a?(Array) && dumped.size == array.size
+        return if dumped.is_a?(Array) && dumped.size == array.size && (complex?(array) || dumped.all?(Numeric))
 
         raise ArgumentError, "the YAML of this #{array.class} does not have the #{array.size} elements of its shape"
       end
     end
     private_constant :Serial
 
-    def as_json(*)
+    def as_json(*options)
       lists = Serial.shortened(self).to_a
+      # Rails has rules of its own for the elements.
+      lists = lists.as_json(*options) if lists.respond_to?(:as_json)
       ndim.zero? ? lists.first : lists
     end
 
@@ -60,15 +62,15 @@ module Rumo
 
     def encode_with(coder)
       coder["shape"] = shape
-      coder["elements"] = (Serial.dump(self) if readable?)
+      coder["elements"] = Serial.dump(self)
     end
 
     def init_with(coder)
       lengths, elements = %w[shape elements].map { |key| coder[key] }
-      raise ArgumentError, "the YAML of this #{self.class} has no shape" unless lengths.is_a?(Array)
+      raise ArgumentError, "the YAML of this #{self.class} lacks its shape or elements" unless lengths && elements
 
       initialize(lengths)
-      elements.nil? || empty? ? self : marshal_load([1, lengths, 0, Serial.payload(self, elements)])
+      empty? ? self : marshal_load([1, lengths, 0, Serial.payload(self, elements)])
     end
 
     def deconstruct

@@ -32,7 +32,7 @@ module Rumo
     private
 
     def figures_of_numbers(count)
-      numbers = is_a?(Bit) ? UInt8.cast(self) : view
+      numbers = Precision.working(is_a?(Bit) ? UInt8 : self.class).cast(view)
       extremes = respond_to?(:minmax) ? %i[min max].zip(numbers.minmax).to_h : {}
       { **extremes, mean: numbers.mean(nan: true), stddev: (numbers.stddev(nan: true) if count > 1) }
     end

@@ -144,6 +144,10 @@ impl Wide {
     /// Stirling's series, so far to the right that five terms are enough.
     pub fn lgamma(self) -> Self {
         const SHIFT: i32 = 200;
+        // At the roots, the terms would leave their rounding errors.
+        if self.1 == 0.0 && [1.0, 2.0].contains(&self.0) {
+            return 0.0.into();
+        }
         let far = self + f64::from(SHIFT);
         let series = [1188.0, -1680.0, 1260.0, -360.0, 12.0]
             .iter()

@@ -26,6 +26,10 @@ op "cast_to",
    doc: "The same as `type.cast(self)`.",
    example: "Rumo::Int32[1, 2].cast_to(Rumo::DFloat) # => [1.0, 2.0]"
 
+op "cast_to_fit",
+   scope: :class, private: true, sig: "(operand source) -> instance", rust: "convert::cast_to_fit",
+   doc: "A `cast` that the caller has not asked for by name, and that strict mode therefore checks."
+
 op "upcast",
    scope: :class, sig: "(Class other) -> dtype?", rust: "convert::upcast",
    doc: "The type of the result when this type meets an array or a number of class `other`.",

@@ -7,7 +7,7 @@ use rumo_core::types::{Cell, DType, Scalar};
 use crate::call::Call;
 use crate::error::Result;
 use crate::interpreter::{NArray, ruby, values};
-use crate::{classes, nested, operands};
+use crate::{classes, nested, operands, strict};
 
 pub fn to_a(call: &Call) -> Result<Value> {
     Ok(nested::to_nested_lists(&call.this()?)?.as_value())
@@ -24,6 +24,11 @@ pub fn copy(call: &Call) -> Result<Value> {
 
 pub fn cast_to(call: &Call) -> Result<Value> {
     Ok(call.arguments[0].funcall("cast", (call.receiver,))?)
+}
+
+pub fn cast_to_fit(call: &Call) -> Result<Value> {
+    strict::check_numbers(call.arguments[0], call.class_type()?)?;
+    Ok(call.receiver.funcall("cast", (call.arguments[0],))?)
 }
 
 pub fn upcast(call: &Call) -> Result<Value> {

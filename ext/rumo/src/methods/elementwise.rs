@@ -87,6 +87,7 @@ fn combine(op: Op, given: [Value; 2], targets: &[Value]) -> Result<Value> {
         (_, Operand::Array(_), Operand::Scalar(Scalar::Int(integer))) => {
             if let Some(dtype) = elementwise::type_to_fit(op, dtype, *integer) {
                 operands::check_fit(&right, dtype)?;
+                strict::check_numbers(given[1], dtype)?;
             }
         }
         _ => operands::check_fit(&left, dtype).and_then(|()| operands::check_fit(&right, dtype))?,
@@ -245,7 +246,12 @@ pub fn equals(call: &Call) -> Result<Value> {
     let other = match NArray::from_value(given) {
         Some(other) => other,
         None if comparable || given.is_kind_of(ruby().class_range()) => {
-            operands::beside(given, this.dtype())?
+            strict::refuse_if(
+                || given.is_kind_of(ruby().class_numeric()) && this.array().ndim() > 0,
+                || "an array never equals a number: for a mask write a.eq(x) or a.ne(x)".into(),
+            )?;
+            strict::check_numbers(given, this.dtype())?;
+            operands::to_narray(given, this.dtype())?
         }
         None => return Ok(values::boolean(false)),
     };

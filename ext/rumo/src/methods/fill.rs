@@ -74,6 +74,7 @@ pub fn logseq(call: &Call) -> Result<Value> {
 pub fn eye(call: &Call) -> Result<Value> {
     let array = call.this()?.writable()?;
     let given = call.arguments.first().copied().unwrap_or(values::integer(1));
+    strict::check_numbers(given, array.dtype())?;
     let element = numbers::to_element(array.dtype(), given)?;
     let above = call.arguments.get(1).map_or(Ok(0), |&offset| arguments::integer(offset))?;
     let rows = array.ndim().checked_sub(2).ok_or(Core::Axis { axis: -2, ndim: array.ndim() })?;

@@ -13,7 +13,7 @@ use crate::error::{Error, Result};
 use crate::interpreter::{NArray, ruby, values};
 use crate::nested::{self, Pace};
 use crate::objects::elementwise::apply_binary;
-use crate::{objects, operands};
+use crate::{objects, operands, strict};
 
 pub fn gather(call: &Call) -> Result<Value> {
     let this = call.this()?;
@@ -50,6 +50,7 @@ fn destination_and_source(call: &Call) -> Result<(Picked, NArray)> {
 fn source(given: Value, dtype: DType) -> Result<NArray> {
     let is_sequence = dtype != DType::RObject && values::as_sequence(given)?.is_some();
     if is_sequence || NArray::from_value(given).is_some() || RArray::from_value(given).is_some() {
+        strict::check_numbers(given, dtype)?;
         return operands::to_narray(given, dtype);
     }
     let single = NArray::new(Array::zeros(dtype, &[])?);

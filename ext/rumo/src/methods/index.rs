@@ -175,6 +175,7 @@ fn single_value(given: Value, dtype: DType) -> Result<Value> {
 
 #[inline]
 pub fn parse(given: &[Value]) -> Result<Subscripts> {
+    strict::check_subscripts(given)?;
     let mut subscripts = SmallVec::new();
     parse_into(given, &mut subscripts).map(|()| subscripts)
 }

@@ -6,7 +6,7 @@ use rumo_core::layout::{Layout, Shape, advance};
 use crate::call::Call;
 use crate::error::Result;
 use crate::interpreter::{NArray, ruby, values};
-use crate::{numbers, objects, operands};
+use crate::{numbers, objects, operands, strict};
 
 pub fn each(call: &Call, with_index: bool) -> Result<Value> {
     if !ruby().block_given() {
@@ -23,7 +23,9 @@ pub fn map(call: &Call, with_index: bool) -> Result<Value> {
     }
     let mut visitor = Visitor::new(&call.this()?, with_index);
     let (dtype, shape) = (visitor.view.dtype(), visitor.view.ask(|layout| Shape::from_slice(layout.shape())));
-    operands::deliver_copy(&[call.receiver], objects::tabulate(dtype, &shape, |_| visitor.yield_next())?)
+    let element =
+        |_| visitor.yield_next().and_then(|result| strict::check_numbers(result, dtype).map(|()| result));
+    operands::deliver_copy(&[call.receiver], objects::tabulate(dtype, &shape, element)?)
 }
 
 /// An Enumerator that is dropped halfway takes its stack with it, and nothing there is ever released.

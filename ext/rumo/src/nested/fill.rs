@@ -153,10 +153,9 @@ impl Filler {
     fn check_fit(&self, fits: impl FnOnce() -> bool) -> Result<()> {
         let complaint = || {
             format!(
-                "a list would be cut or padded with zeros to fit the shape {:?}: give it just that shape or, to \
-                 repeat it, make it an array first, as in {}[...]",
-                self.layout.shape(),
-                self.dtype
+                "a list would be cut or padded with zeros to fit the shape {:?}: give each of its rows the full \
+                 length or, to store one row in many, make an array of that row",
+                self.layout.shape()
             )
         };
         strict::refuse_if(|| !fits(), complaint)
