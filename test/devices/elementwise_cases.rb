@@ -31,6 +31,7 @@ class DeviceElementwiseCases < DeviceTestCase
     each_case(having(DIVIDING)) do |name, type|
       values = edges(type)
       operands = INTEGERS.include?(type) ? pairs_of(values.append(type::MIN), values[1..]) : pairs_of(values)
+      operands = pairs_of(values, type[1]) if type == Rumo::Bit
       assert_agreement(*operands) { |left, right| left.public_send(name, right) }
     end
   end

@@ -20,6 +20,12 @@ class DeviceReductionCases < DeviceTestCase
   end
 
   # Quarters add up exactly, and tie often.
+  def test_running_extremes
+    each_case([*REALS, *HALVES].product(%i[cummin cummax], [false, true])) do |type, name, nan|
+      assert_agreement(edges(type).tile(3, 1)) { |array| array.public_send(name, axis: 1, nan:) }
+    end
+  end
+
   def test_every_shape_along_every_axis
     SHAPES.each do |shape|
       values = sample(Rumo::DFloat, *shape)

@@ -31,6 +31,7 @@ class Monkey
     end
   ensure
     watchdog.kill
+    Rumo.strict = false
   end
 
   private
