@@ -7,7 +7,7 @@ use faer::reborrow::{Reborrow, ReborrowMut};
 use faer::{Accum, MatMut, MatRef, Par};
 
 use crate::failure::Result;
-use crate::matrix::{copy_into, filled, list, slice, slice_mut};
+use crate::matrix::{columns_of, list, slice, slice_mut};
 use crate::number::{Number, largest, subtract_multiple, vectorised};
 use crate::triangular::Triangle;
 
@@ -26,9 +26,8 @@ pub struct Lu<T> {
 impl<T: Number> Lu<T> {
     pub fn of(matrix: MatRef<T>, par: Par) -> Result<Self> {
         let shape @ (rows, columns) = matrix.shape();
-        let (mut elements, mut pivots) = (filled(rows * columns, T::ZERO)?, list(0..rows.min(columns))?);
-        let mut factors = MatMut::from_column_major_slice_mut(&mut elements, rows, columns);
-        copy_into(factors.rb_mut(), matrix);
+        let (mut elements, mut pivots) = (columns_of(matrix)?, list(0..rows.min(columns))?);
+        let factors = MatMut::from_column_major_slice_mut(&mut elements, rows, columns);
         let (mut left, right) = factors.split_at_col_mut(pivots.len());
         factor(left.rb_mut(), &mut pivots, par);
         eliminate(left.rb(), &pivots, right, par);
@@ -108,6 +107,10 @@ pub fn solve_transposed<T: Number>(
 
 /// The panel is at least as tall as it is wide.
 fn factor<T: Number>(panel: MatMut<T>, pivots: &mut [usize], par: Par) {
+    // Wide vectors would only cost so short a column time.
+    if panel.nrows() <= NARROW {
+        return factor_narrow(panel, pivots);
+    }
     if panel.ncols() <= NARROW {
         return vectorised(
             #[inline(always)]

@@ -9,6 +9,9 @@ use faer::{Accum, ColMut, ColRef, Mat, MatMut, MatRef, Par, c64};
 use crate::failure::{Failure, Result};
 use crate::number::Number;
 
+/// So many rows stay in cache while their columns are read.
+const BAND: usize = 32;
+
 pub fn from_fn<T>(rows: usize, columns: usize, element: impl FnMut(usize, usize) -> T) -> Result<Mat<T>> {
     let bytes = rows.saturating_mul(columns).saturating_mul(size_of::<T>());
     let mut matrix = Mat::new();
@@ -39,7 +42,6 @@ pub fn complex<T: Number>(source: MatRef<T>) -> Result<Mat<c64>> {
 
 /// Goes by bands of rows, which stay in cache if one of the two is row-major.
 pub fn copy_into<T: Number>(mut target: MatMut<T>, source: MatRef<T>) {
-    const BAND: usize = 32;
     if target.row_stride() != 1 && target.col_stride() == 1 {
         return copy_into(target.transpose_mut(), source.transpose());
     }
@@ -95,8 +97,17 @@ pub fn list<T>(items: impl ExactSizeIterator<Item = T>) -> Result<Vec<T>> {
     Ok(list)
 }
 
-pub fn filled<T: Clone>(len: usize, item: T) -> Result<Vec<T>> {
-    list(std::iter::repeat_n(item, len))
+/// The elements, column by column.
+pub fn columns_of<T: Number>(matrix: MatRef<T>) -> Result<Vec<T>> {
+    let (rows, columns) = matrix.shape();
+    let mut elements = room(rows * columns)?;
+    if rows <= BAND {
+        matrix.col_iter().for_each(|column| elements.extend((0..rows).map(|row| column[row])));
+    } else {
+        elements.resize(rows * columns, T::ZERO);
+        copy_into(MatMut::from_column_major_slice_mut(&mut elements, rows, columns), matrix);
+    }
+    Ok(elements)
 }
 
 pub fn workspace(needs: StackReq) -> Result<MemBuffer> {

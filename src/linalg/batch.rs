@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::sync::{Arc, Mutex};
 
-use rumo_linalg::{Failure, Options, Problem, Routine};
+use rumo_linalg::{Failure, Options, Problem, Routine, Slot};
 
 use super::stacks::{Input, Output, Parts, Share};
 use crate::error::{Error, Result};
@@ -77,9 +77,16 @@ impl Batch {
 
     fn solve(&self, mut share: Share, threads: usize) -> Outcome {
         prepare_thread().map_err(|failure| (share.positions.start, failure))?;
+        let mut inputs: Parts<_> =
+            self.inputs.iter().map(|input| input.slots(share.positions.clone())).collect();
+        let mut operands: Parts<_> = self.routine.operands.iter().map(|_| Slot::default()).collect();
+        let mut results: Parts<_> = self.routine.results.iter().map(|_| Slot::default()).collect();
         share.positions.clone().try_for_each(|position| {
-            let operands: Parts<_> = self.inputs.iter().map(|input| input.slot(position)).collect();
-            let mut results = share.take_slots();
+            operands
+                .iter_mut()
+                .zip(inputs.iter_mut().flat_map(Iterator::next))
+                .for_each(|(slot, next)| *slot = next);
+            share.advance(&mut results);
             let mut problem =
                 Problem { operands: &operands, results: &mut results, options: self.options, threads };
             self.routine.run(&mut problem, self.is_complex).map_err(|failure| (position, failure))

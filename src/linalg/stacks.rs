@@ -53,11 +53,12 @@ impl Input {
         Ok(Self { elements: operand.contiguous_view(dtype)?, extent: Extent::new(shape, dtype)?, numbers })
     }
 
-    pub fn slot(&self, position: usize) -> Slot<&[f64]> {
-        let number = self.numbers.offset_at_flat(position) as usize;
+    /// The matrices at consecutive positions in the stack.
+    pub fn slots(&self, positions: Range<usize>) -> impl Iterator<Item = Slot<&[f64]>> {
         let doubles =
             self.elements.bytes().filter(|bytes| !bytes.is_empty()).map_or(&[][..], bytemuck::cast_slice);
-        self.extent.slot(&doubles[self.extent.of(number..number + 1)])
+        let numbers = positions.map(|position| self.numbers.offset_at_flat(position) as usize);
+        numbers.map(|number| self.extent.slot(&doubles[self.extent.of(number..number + 1)]))
     }
 }
 
@@ -106,8 +107,10 @@ impl<'a> Share<'a> {
         Self { positions: start..start + count, outputs: self.outputs.iter_mut().map(front).collect() }
     }
 
-    /// The results of the first position, which leaves the share.
-    pub fn take_slots(&mut self) -> Parts<Slot<&'a mut [f64]>> {
-        self.take_front(1).outputs.into_iter().map(|(extent, doubles)| extent.slot(doubles)).collect()
+    /// Puts the results of the next position in `slots`.
+    pub fn advance(&mut self, slots: &mut [Slot<&'a mut [f64]>]) {
+        for (slot, (extent, doubles)) in slots.iter_mut().zip(&mut self.outputs) {
+            *slot = extent.slot(doubles.split_off_mut(..extent.doubles).unwrap_or_default());
+        }
     }
 }
