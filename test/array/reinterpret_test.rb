@@ -26,7 +26,7 @@ class ReinterpretTest < RumoTest
     floats = Rumo::DFloat.ones(100_000) * 2
     bits = floats.reinterpret(Rumo::UInt64)
     before = floats + 1
-    bits.inplace | (2**63)
+    bits.store(bits | (2**63))
 
     assert_equal [[-2, -2], [3, 3]], [floats.minmax, before.minmax]
     floats.fill(0)
