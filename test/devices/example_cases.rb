@@ -17,6 +17,9 @@ class DeviceExampleCases < DeviceTestCase
   ROWS = RumoGenerator::Table.new.topics.reject { |topic| %w[devices files settings].include?(topic.slug) }
                              .flat_map(&:operations).select(&:example).to_h { |row| [row.example, row] }
 
+  # What an example does only to show its result.
+  READING_BACK = /\.to_a|\.map\(&:to_a\)|\.to_binary\.bytes/
+
   def test_examples_hold_and_the_listed_methods_download_nothing
     each_case(ROWS.keys) do |example|
       Rumo.with_device(DEVICE) do
@@ -31,7 +34,7 @@ class DeviceExampleCases < DeviceTestCase
   def assert_no_download(example)
     before = Rumo.transfers(:download)
     Thread.current[:uploads_literals] = true
-    empty_scope.eval(example.gsub(".to_a", ""))
+    empty_scope.eval(example.gsub(READING_BACK, ""))
 
     assert_equal before, Rumo.transfers(:download)
   ensure
