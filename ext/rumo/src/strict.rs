@@ -50,15 +50,19 @@ pub fn check_operand(given: Value, dtype: DType) -> Result<()> {
     if !is_on() || !dtype.is_integer() {
         return Ok(());
     }
-    if own_numbers(given)?.is_some_and(|own| own.ndim() > 0 && own.dtype().kind() == Kind::Float) {
+    let Some(own) = own_numbers(given)? else { return Ok(()) };
+    if own.ndim() > 0 && own.dtype().kind() == Kind::Float {
         return Err(refusal(format!("the floats in the list would become {dtype} first: write DFloat[...]")));
     }
-    check_integers(given, dtype)
+    check_fit(own, dtype)
 }
 
 #[cold]
 fn check_integers(given: Value, dtype: DType) -> Result<()> {
-    let Some(own) = own_numbers(given)? else { return Ok(()) };
+    own_numbers(given)?.map_or(Ok(()), |own| check_fit(own, dtype))
+}
+
+fn check_fit(own: Array, dtype: DType) -> Result<()> {
     let complaint = match own.dtype().kind() {
         Kind::Float if has_fraction(&own)? => {
             format!("{dtype} would cut off the fractions: use a DFloat array, or round the numbers first")

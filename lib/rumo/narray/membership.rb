@@ -37,7 +37,8 @@ module Rumo
       # As in a comparison, Ruby's floats take the precision of a float array.
       def rounded_like(type, candidates)
         return candidates unless Precision.fractional?(type)
-        return type.cast(candidates) if candidates.is_a?(DFloat) || (complex?(candidates) && type <= SComplex)
+        return type.cast(candidates) if candidates.is_a?(DFloat)
+        return type.cast(candidates) if Precision.complex?(candidates.class) && type <= SComplex
 
         candidates.is_a?(Int64) ? DFloat.cast(candidates) : candidates
       end
@@ -46,15 +47,13 @@ module Rumo
         return Bit.zeros(*elements.shape) if elements.empty? || candidates.empty?
         return among_objects(elements, candidates) if [elements, candidates].any?(RObject)
 
-        case [complex?(elements), complex?(candidates)]
+        case [elements, candidates].map { |array| Precision.complex?(array.class) }
         in [true, true] then among_complexes(elements, candidates)
         in [true, false] then among(elements.real, candidates) & elements.imag.eq(0)
         in [false, true] then among(elements, candidates.real[candidates.imag.eq(0)])
         else among_reals(*[elements, candidates].map { |array| array.is_a?(Bit) ? UInt8.cast(array) : array })
         end
       end
-
-      def complex?(array) = array.is_a?(SComplex) || array.is_a?(DComplex)
 
       def among_reals(elements, candidates)
         sorted = candidates.sort

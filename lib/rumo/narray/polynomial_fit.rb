@@ -6,7 +6,7 @@ module Rumo
     class PolynomialFit
       def initialize(points, heights, weights)
         @result_type = Precision.inexact_type([points, heights])
-        type = [SComplex, DComplex].include?(@result_type) ? DComplex : DFloat
+        type = Precision.complex?(@result_type) ? DComplex : DFloat
         @points, @heights = [points, heights].map { |given| type.cast(given).view }
         @weights = weights && DFloat.cast(weights).view
         check

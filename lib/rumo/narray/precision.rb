@@ -14,6 +14,8 @@ module Rumo
 
       def long?(type) = type <= Int64 || type <= UInt64
 
+      def complex?(type) = [SComplex, DComplex].any? { |complex| type <= complex }
+
       def inexact?(type) = type.const_defined?(:EPSILON)
 
       # Whether the type holds more than whole numbers.

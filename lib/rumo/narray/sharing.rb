@@ -15,21 +15,17 @@ module Rumo
         return array.__send__(:shortest_decimals) if NARROW.any? { |type| array.is_a?(type) }
         return array unless array.is_a?(SComplex)
 
-        shortened(parts(array)).reinterpret(DComplex).reshape(array.shape)
+        parts = Axes.flat(array).dup.reinterpret(SFloat)
+        shortened(parts).reinterpret(DComplex).reshape(array.shape)
       end
 
       def elements(array) = Axes.flat(shortened(array)).to_a
-
-      # The real and imaginary parts, by turns.
-      def parts(array) = Axes.flat(array).dup.reinterpret(array.is_a?(SComplex) ? SFloat : DFloat)
-
-      def complex?(array) = array.is_a?(SComplex) || array.is_a?(DComplex)
 
       # YAML has no complex numbers or records of its own, so those go as pairs and as bytes.
       def dump(array)
         return array.marshal_dump.last if array.is_a?(Struct) || array.is_a?(RObject)
 
-        complex?(array) ? elements(array).map(&:rect) : elements(array)
+        Precision.complex?(array.class) ? elements(array).map(&:rect) : elements(array)
       end
 
       # The last part of the array's Marshal payload.
@@ -37,11 +33,12 @@ module Rumo
         return dumped if array.is_a?(Struct) || array.is_a?(RObject)
 
         check_count(array, dumped)
-        array.class.cast(complex?(array) ? dumped.map { |pair| Complex(*pair) } : dumped).to_binary
+        array.class.cast(Precision.complex?(array.class) ? dumped.map { |pair| Complex(*pair) } : dumped).to_binary
       end
 
       def check_count(array, dumped)
-        return if dumped.is_a?(Array) && dumped.size == array.size && (complex?(array) || dumped.all?(Numeric))
+        has_count = dumped.is_a?(Array) && dumped.size == array.size
+        return if has_count && (Precision.complex?(array.class) || dumped.all?(Numeric))
 
         raise ArgumentError, "the YAML of this #{array.class} does not have the #{array.size} elements of its shape"
       end
