@@ -7,12 +7,18 @@ module Rumo
 end
 
 require_relative "linear_algebra/banded"
+require_relative "linear_algebra/bidiagonalization"
+require_relative "linear_algebra/conjugate_gradients"
 require_relative "linear_algebra/eigenvalues"
 require_relative "linear_algebra/factors"
 require_relative "linear_algebra/functions"
+require_relative "linear_algebra/iterative"
+require_relative "linear_algebra/largest_triplets"
 require_relative "linear_algebra/matrices"
 require_relative "linear_algebra/norms"
 require_relative "linear_algebra/operands"
+require_relative "linear_algebra/operators"
+require_relative "linear_algebra/orthonormal_basis"
 require_relative "linear_algebra/products"
 require_relative "linear_algebra/routines"
 require_relative "linear_algebra/singular_values"
