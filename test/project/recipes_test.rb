@@ -7,14 +7,15 @@ require_relative "../support/examples"
 require_relative "../support/files"
 require_relative "../../examples/semantic_search"
 
-# Runs the programs in examples/, and holds docs/recipes.md to them.
+# Runs the programs in examples/, and holds the manual to them.
 class RecipesTest < RumoTest
   include Files
 
-  def test_the_page_quotes_the_programs
-    quotes = Examples.text_of("docs/recipes.md").scan(%r{^```ruby\n# (examples/\w+\.rb)\n(.*?)^```$}m)
+  def test_the_manual_quotes_the_programs
+    manual = Examples::PAGES.map { |page| Examples.text_of(page) }.join
+    quotes = manual.scan(%r{^```ruby\n# (examples/[\w/]+\.rb)\n(.*?)^```$}m)
 
-    assert_equal 4, quotes.size
+    assert_operator quotes.size, :>=, 6
     quotes.each { |file, code| assert_includes Examples.text_of(file), code }
   end
 
