@@ -2,7 +2,7 @@
 
 require_relative "../test_helper"
 require_relative "../support/examples"
-require_relative "../../ext/rumo/gen/table"
+require_relative "../support/places"
 
 # Holds the gem to its table of operations: the examples are true, and the methods are those declared.
 class ApiExamplesTest < Minitest::Test
@@ -27,7 +27,7 @@ class ApiExamplesTest < Minitest::Test
   def test_every_row_is_a_method
     missing = TABLE.by_place.flat_map do |place, rows|
       hidden, shown = rows.partition(&:private?).map { |list| list.flat_map(&:names).map(&:to_sym) }
-      holder = holder_of(place)
+      holder = Places.holder_of(place)
       describe(place, (shown - holder.public_instance_methods) + (hidden - holder.private_instance_methods))
     end
 
@@ -36,7 +36,7 @@ class ApiExamplesTest < Minitest::Test
 
   def test_every_public_method_is_a_row
     undeclared = all_places.flat_map do |place|
-      defined = holder_of(place)&.public_instance_methods(false) || []
+      defined = Places.holder_of(place)&.public_instance_methods(false) || []
       describe(place, defined - TABLE.by_place.fetch(place, []).flat_map(&:names).map(&:to_sym))
     end
 
@@ -48,16 +48,6 @@ class ApiExamplesTest < Minitest::Test
   def all_places
     owners = RumoGenerator::OWNERS.values.flatten.uniq
     owners.product(RumoGenerator::Operation::SCOPES).map { |owner, scope| RumoGenerator::Place.new(owner, scope) }
-  end
-
-  # The module whose instance methods are the methods of `place`, if there is one.
-  def holder_of(place)
-    owner = place.owner == "Rumo" ? Rumo : Rumo.const_get(place.owner, false)
-    case place.scope
-    when :instance then owner unless RumoGenerator::MODULES.include?(place.owner)
-    when :class then owner.singleton_class
-    when :math then owner::Math.singleton_class if owner.const_defined?(:Math, false)
-    end
   end
 
   def describe(place, names) = names.map { |name| "#{place.owner} (#{place.scope}): #{name}" }

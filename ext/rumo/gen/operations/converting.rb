@@ -57,9 +57,9 @@ op "each",
    RUBY
 
 op "each_with_index",
-   sig: ["() { (element, *Integer) -> void } -> self", "() -> Enumerator[Array[untyped], self]"],
+   sig: ["() { (Array[untyped]) -> void } -> self", "() -> Enumerator[Array[untyped], self]"],
    rust: "iterate::each(true)",
-   doc: "Yields every element, followed by its position on each axis.",
+   doc: "Yields a list for every element: the element, followed by its position on each axis.",
    example: <<~RUBY
      seen = []
      Rumo::Int32[[7, 8]].each_with_index { |x, row, column| seen << [x, row, column] }
@@ -73,7 +73,7 @@ op "map",
    example: "Rumo::Int32[12, 18].map { |x| x.gcd(8) } # => [4, 2]"
 
 op "map_with_index",
-   on: :numbers, sig: ["() { (element, *Integer) -> untyped } -> self", "() -> Enumerator[Array[untyped], self]"],
+   on: :numbers, sig: ["() { (Array[untyped]) -> untyped } -> self", "() -> Enumerator[Array[untyped], self]"],
    rust: "iterate::map(true)",
    doc: "Like `map`, with the position on each axis after the element.",
    example: "Rumo::Int32[5, 5, 5].map_with_index { |x, i| x * i } # => [0, 5, 10]"

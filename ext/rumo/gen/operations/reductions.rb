@@ -118,13 +118,13 @@ op "ptp",
    example: "Rumo::Int32[4, 1, 7].ptp # => 6"
 
 op "cummin",
-   sig: "(#{along}) -> self", rust: "reduce::scan(Running::Min)",
-   doc: "The smallest element so far, in an array of the same shape.",
+   sig: "(#{along}) -> NArray", rust: "reduce::scan(Running::Min)",
+   doc: "The smallest element so far, in an array of the same shape. A `Bit` gives `Int64`.",
    example: "Rumo::Int32[3, 4, 1, 2].cummin # => [3, 3, 1, 1]"
 
 op "cummax",
-   sig: "(#{along}) -> self", rust: "reduce::scan(Running::Max)",
-   doc: "The largest element so far, in an array of the same shape.",
+   sig: "(#{along}) -> NArray", rust: "reduce::scan(Running::Max)",
+   doc: "The largest element so far, in an array of the same shape. A `Bit` gives `Int64`.",
    example: "Rumo::DFloat[[1, Float::NAN, 3], [5, 2, 6]].cummax(axis: 1) # => [[1.0, 1.0, 3.0], [5.0, 5.0, 6.0]]"
 
 op "argmin",

@@ -6,7 +6,7 @@ points = "points = Rumo::Struct.new { int8 :id; dfloat :at, [2] }[[1, [0, 0.5]],
 
 section "Declaring", on: :struct, scope: :class
 
-op "new", sig: ["(?String name) { () -> void } -> Class", "(*shape shape) -> instance"],
+op "new", sig: ["(?String name) { (Class) -> void } -> Class", "(*shape shape) -> instance"],
           doc: "Makes a class of records from the fields that the block declares; on such a class, an array of zeros.",
           example: "Rumo::Struct.new { int8 :id; sfloat :size }.new(2) # => [[0, 0.0], [0, 0.0]]"
 op "int8", aliases: %w[int16 int32 int64 uint8 uint16 uint32 uint64 sfloat float32 dfloat float64

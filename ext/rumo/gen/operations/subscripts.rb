@@ -76,7 +76,7 @@ op "expand_dims",
    example: "Rumo::Int32[1, 2].expand_dims(1) # => [[1], [2]]"
 
 op "diagonal",
-   sig: ["(?Integer offset, ?Array[Integer] axes) -> self", "(Array[Integer] axes, ?Integer offset) -> self"],
+   sig: ["(?Integer? offset, ?Array[Integer]? axes) -> self", "(Array[Integer] axes, ?Integer? offset) -> self"],
    rust: "views::diagonal",
    doc: "A view of the diagonal `offset` places above the main one, across two axes (by default the last two).",
    example: "Rumo::Int32.new(3, 3).seq.diagonal(1) # => [1, 5]"
