@@ -103,7 +103,9 @@ impl Step {
             State::Derived { how: Derivation::Apply(op), operands } => Self::Apply(*op, operands.to_vec()),
             State::Derived { how: Derivation::Broadcast, operands } => Self::Repeat(operands[0].clone()),
             State::Derived { how: Derivation::Positions, .. } => Self::Count,
-            State::Known(_) | State::Derived { how: Derivation::Reduce(_), .. } => Self::Read,
+            State::Known(_) | State::Derived { how: Derivation::Reduce(_) | Derivation::Sample(_), .. } => {
+                Self::Read
+            }
         }
     }
 }

@@ -2,13 +2,13 @@
 //!
 //! | Layer | Modules |
 //! |---|---|
-//! | Ground | [`error`], [`tuning`], [`host`], [`simd`], [`shortcuts`], [`threads`], [`device`], [`memory`], [`types`], [`layout`], [`view`] |
+//! | Ground | [`error`], [`tuning`], [`host`], [`simd`], [`shortcuts`], [`threads`], [`device`], [`memory`], [`types`], [`layout`], [`view`], [`pattern`] |
 //! | Loops over slices | [`math`], [`kernels`], [`random`], [`formats`] |
 //! | Describing work | [`plan`], [`graph`], [`schedule`] |
 //! | Running it | [`backends`], [`runtime`] |
 //! | Arrays and their storage | [`array`] |
 //! | Operations on arrays | [`bytes`], [`elementwise`], [`fill`], [`reductions`], [`indexing`], [`windows`], [`sorting`], [`products`] |
-//! | Built on those | [`decimals`], [`excerpt`], [`joining`], [`triangles`], [`interpolation`], [`histogram`], [`sampling`], [`linalg`], [`fourier`], [`filters`], [`files`] |
+//! | Built on those | [`decimals`], [`excerpt`], [`joining`], [`triangles`], [`interpolation`], [`histogram`], [`sampling`], [`linalg`], [`fourier`], [`filters`], [`sparse`], [`files`] |
 
 pub mod array;
 pub mod backends;
@@ -34,6 +34,7 @@ pub mod layout;
 pub mod linalg;
 pub mod math;
 pub mod memory;
+pub mod pattern;
 pub mod plan;
 mod process_local;
 pub mod products;
@@ -45,6 +46,7 @@ pub mod schedule;
 pub mod shortcuts;
 pub mod simd;
 pub mod sorting;
+pub mod sparse;
 mod spin_lock;
 pub mod threads;
 pub mod triangles;

@@ -3,6 +3,7 @@
 mod cache;
 pub mod cpu;
 pub mod gpu;
+pub mod sparse;
 
 use crate::error::Result;
 use crate::plan::{Bindings, Plan};

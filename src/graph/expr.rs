@@ -13,6 +13,7 @@ use crate::error::{Error, Result};
 use crate::kernels::{self, Fold, Op};
 use crate::layout::{Layout, Shape, broadcast_shapes, checked_size, is_same_shape};
 use crate::memory::{Buffer, Shared};
+use crate::pattern::Pattern;
 use crate::plan::Lanes;
 use crate::spin_lock::SpinLock;
 use crate::types::{Cell, DType, Scalar};
@@ -55,6 +56,8 @@ pub enum Derivation {
     /// The row-major position of each element.
     Positions,
     Reduce(Box<Reduce>),
+    /// The one operand, broadcast to the shape of a sparse matrix, at each of its entries.
+    Sample(Box<Pattern>),
 }
 
 /// A fold of the one operand, broadcast to `shape`.
@@ -213,7 +216,7 @@ impl Expr {
         )
     }
 
-    fn derive_on(
+    pub(super) fn derive_on(
         device: Device,
         how: Derivation,
         dtype: DType,

@@ -5,6 +5,7 @@ mod expr;
 mod footprint;
 mod lease;
 mod reuse;
+mod sample;
 mod settings;
 
 pub use expr::{Derivation, Expr, ExprId, Input, Reduce, State, WeakExpr};

@@ -217,6 +217,14 @@ impl<T: Pod> Scratch<T> {
     }
 }
 
+impl<T: Pod + Send + Sync> Scratch<T> {
+    pub fn filled(len: usize, value: T) -> Result<Self> {
+        let mut scratch = Self::new(len)?;
+        threads::for_each_chunk(&mut scratch, 1, |_, chunk| chunk.fill(value))?;
+        Ok(scratch)
+    }
+}
+
 impl<T: Pod> Deref for Scratch<T> {
     type Target = [T];
 

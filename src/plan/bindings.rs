@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::{Action, Lanes, Output, Plan, Sink};
+use super::{Action, Entries, Lanes, Output, Plan, Sink};
 use crate::layout::{Shape, is_same_shape};
 use crate::types::Cell;
 use crate::view::View;
@@ -21,6 +21,8 @@ pub struct Bindings {
     pub outputs: SmallVec<[View; 1]>,
     /// Whether the outputs are row-major memory that has never been written, as those of reductions and scans are.
     pub are_outputs_new: bool,
+    /// Only if a sparse matrix drives the plan. Its samples and lanes then take the place of those rules on shapes.
+    pub entries: Option<Box<Entries>>,
 }
 
 impl Bindings {

@@ -4,11 +4,13 @@
 //! finds it again by its hash. [`Bindings`] hold the rest.
 
 mod bindings;
+mod entries;
 mod lanes;
 
 use smallvec::SmallVec;
 
 pub use bindings::Bindings;
+pub use entries::Entries;
 pub use lanes::Lanes;
 
 use crate::kernels::{Fold, Op, Scan};

@@ -13,9 +13,10 @@ mod table;
 pub use bincount::bincount;
 pub use direct::reduce_to_number;
 pub use exponentials::{Shares, logsumexp, softmax};
-pub use norms::norm;
+pub use norms::{Terms, norm};
 pub use peaks::relative_to_peaks;
 pub use positions::{flat_positions, make_flat};
+pub(crate) use steps::inexact_type;
 
 use crate::array::{Array, Operand, Reader};
 use crate::elementwise;

@@ -11,15 +11,19 @@ pub use direct::{compute_in_register, is_short_formula};
 
 use crate::backends::Backend;
 use crate::backends::cpu::{self, Cpu};
+use crate::backends::sparse::Sparse;
 use crate::device::Device;
 use crate::error::Result;
 use crate::graph::{Expr, Input, Lease};
+use crate::kernels::Fold;
 use crate::layout::Shape;
 use crate::memory::{Buffer, Scratch, Shared};
+use crate::pattern::Pattern;
 use crate::plan::{Action, Bindings, Lanes, Plan, Sink};
 use crate::schedule::{Pass, Request, Schedule};
 use crate::shortcuts;
 use crate::tuning::SHORTCUT_COPY_BYTES;
+use crate::types::DType;
 use crate::view::View;
 
 pub type Views = SmallVec<[View; 1]>;
@@ -46,6 +50,24 @@ pub fn evaluate(expr: &Expr, shape: &[usize]) -> Result<View> {
 /// What `sink` makes of each lane of the values at `shape`.
 pub fn run_along(expr: &Expr, shape: &[usize], lanes: &Lanes, sink: Sink) -> Result<View> {
     Ok(run(Request { shape, lanes: Some(lanes), outputs: &[(expr, sink)] })?.swap_remove(0))
+}
+
+/// A vector with the fold of each lane of a sparse matrix, of which `values` has at least one entry. Without an
+/// axis, all the entries are one lane.
+pub fn reduce_entries(
+    values: &Expr,
+    pattern: &Pattern,
+    axis: Option<usize>,
+    fold: Fold,
+    dtype: DType,
+) -> Result<View> {
+    let outputs = &[(values, Sink::Reduce(fold, dtype))];
+    let mut schedule = Schedule::new(Request { shape: &[pattern.nnz()], lanes: None, outputs });
+    run_all_earlier(&mut schedule)?;
+    schedule.last.entries.get_or_insert_default().lanes = axis.map(|axis| (pattern.clone(), axis));
+    let lanes = axis.map_or(1, |axis| pattern.shape()[1 - axis]);
+    Ok(run_pass_into(&schedule.last, smallvec![View::allocate(dtype, &[lanes], Device::CPU)?])?
+        .swap_remove(0))
 }
 
 /// The values in row-major order, in memory of the CPU that nothing else can reach.
@@ -92,7 +114,7 @@ fn launch_copy(source: &View, destination: &View, are_outputs_new: bool) -> Resu
     let shape = Shape::from_slice(source.layout().shape());
     let (inputs, outputs) = (smallvec![source.clone()], smallvec![destination.clone()]);
     let (lanes, parameters) = Default::default();
-    let mut bindings = Bindings { shape, lanes, inputs, parameters, outputs, are_outputs_new };
+    let mut bindings = Bindings { shape, lanes, inputs, parameters, outputs, are_outputs_new, entries: None };
     launch(&Plan::copy(source.dtype()), &mut bindings)
 }
 
@@ -158,8 +180,13 @@ fn run_earlier(expr: &Expr, pass: &Pass) -> Result<()> {
 }
 
 fn run_pass(pass: &Pass) -> Result<Views> {
+    run_pass_into(pass, allocate_outputs(pass)?)
+}
+
+#[inline(always)]
+fn run_pass_into(pass: &Pass, new_outputs: Views) -> Result<Views> {
     let mut leases = Leases::new();
-    let mut bindings = bind(pass, allocate_outputs(pass)?, true, |input| read(input, &mut leases));
+    let mut bindings = bind(pass, new_outputs, true, |input| read(input, &mut leases));
     launch(&pass.plan, &mut bindings)?;
     Ok(bindings.outputs)
 }
@@ -198,8 +225,8 @@ fn bind(
 ) -> Bindings {
     let (shape, parameters) = (Shape::from_slice(&pass.shape), SmallVec::from_slice(&pass.parameters));
     let lanes = Lanes { axes: pass.lanes.axes, order: Shape::from_slice(&pass.lanes.order) };
-    let mut bindings =
-        Bindings { shape, lanes, inputs: SmallVec::new(), parameters, outputs, are_outputs_new };
+    let (inputs, entries) = (SmallVec::new(), pass.entries.clone());
+    let mut bindings = Bindings { shape, lanes, inputs, parameters, outputs, are_outputs_new, entries };
     pass.inputs.iter().for_each(|input| bindings.inputs.push(view_of(input)));
     bindings
 }
@@ -213,5 +240,9 @@ fn launch(plan: &Plan, bindings: &mut Bindings) -> Result<()> {
     for input in bindings.inputs.iter_mut().filter(|input| input.device() != device) {
         *input = transfer(input.clone(), device)?;
     }
-    if device.is_cpu() { Cpu.run(plan, bindings) } else { device.gpu()?.run(plan, bindings) }
+    match bindings.entries {
+        Some(_) => Sparse.run(plan, bindings),
+        None if device.is_cpu() => Cpu.run(plan, bindings),
+        None => device.gpu()?.run(plan, bindings),
+    }
 }

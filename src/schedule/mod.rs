@@ -6,7 +6,7 @@
 mod explain;
 mod pass;
 
-pub use explain::{explain, place};
+pub use explain::{explain, explain_sparse, place};
 pub use pass::Pass;
 
 use crate::graph::{Derivation, Expr, Reduce, State};
@@ -117,6 +117,10 @@ impl Scheduler<'_> {
                 Some(builder.apply(*op, &added[..operands.len()], expr.dtype()))
             }
             State::Derived { how: Derivation::Positions, .. } => Some(builder.position()),
+            State::Derived { how: Derivation::Sample(pattern), operands } => {
+                self.schedule_earlier(&operands[0]);
+                Some(builder.sample(&operands[0], pattern))
+            }
             State::Derived { operands, .. } => Some(self.add(builder, &operands[0], false)),
         })
     }
@@ -134,7 +138,7 @@ impl Scheduler<'_> {
         let is_reused = expr.is_reused() || self.also_kept.iter().any(|kept| kept.is(expr));
         let is_fusible = match how {
             Derivation::Reduce(_) => false,
-            Derivation::Broadcast => true,
+            Derivation::Broadcast | Derivation::Sample(_) => true,
             Derivation::Apply(_) | Derivation::Positions => expr.size() >= user.size(),
         };
         is_reused || !is_fusible || expr.device() != user.device() || self.is_scheduled(expr)

@@ -7,7 +7,8 @@ use crate::device::Device;
 use crate::graph::{Expr, ExprId};
 use crate::kernels::Op;
 use crate::layout::Shape;
-use crate::plan::{Action, Lanes, Output, Plan, Sink};
+use crate::pattern::Pattern;
+use crate::plan::{Action, Entries, Lanes, Output, Plan, Sink};
 use crate::types::{Cell, DType};
 
 /// A plan with what its bindings will be made of.
@@ -19,6 +20,7 @@ pub struct Pass {
     /// Each is known by the time that the pass runs.
     pub inputs: SmallVec<[Expr; 4]>,
     pub parameters: SmallVec<[Cell; 2]>,
+    pub entries: Option<Box<Entries>>,
 }
 
 impl Pass {
@@ -34,11 +36,18 @@ impl Pass {
             device,
             inputs: SmallVec::new(),
             parameters: SmallVec::new(),
+            entries: None,
         }
     }
 
     pub fn size(&self) -> usize {
         self.shape.iter().product()
+    }
+
+    /// The pattern at whose entries an input is read, if any.
+    #[inline]
+    pub fn pattern_of(&self, slot: usize) -> Option<&Pattern> {
+        self.entries.as_ref()?.pattern_of(slot)
     }
 }
 
@@ -80,14 +89,33 @@ impl<'a> PassBuilder<'a> {
     }
 
     pub fn input(&mut self, expr: &Expr) -> Operand {
-        let Pass { plan, inputs, .. } = &mut *self.pass;
-        let slot = inputs.iter().position(|known| known.is_same_input(expr));
-        let same =
-            slot.and_then(|slot| plan.terms.iter().position(|term| term.action == Action::Input(slot)));
-        Operand::Term(same.unwrap_or_else(|| {
-            inputs.push(expr.clone());
-            plan.push(expr.dtype(), Action::Input(inputs.len() - 1))
+        let known = self.find_input(expr, |sampled| sampled.is_none());
+        Operand::Term(known.unwrap_or_else(|| self.push_input(expr)))
+    }
+
+    /// An input that is read at the entries of `pattern`.
+    pub fn sample(&mut self, expr: &Expr, pattern: &Pattern) -> Operand {
+        let known = self.find_input(expr, |sampled| sampled.is_some_and(|sampled| sampled.is(pattern)));
+        Operand::Term(known.unwrap_or_else(|| {
+            let slot = self.pass.inputs.len();
+            self.pass.entries.get_or_insert_default().samples.push((slot, pattern.clone()));
+            self.push_input(expr)
         }))
+    }
+
+    #[inline]
+    fn find_input(&self, expr: &Expr, is_read_alike: impl Fn(Option<&Pattern>) -> bool) -> Option<usize> {
+        let pass = &*self.pass;
+        let is_it =
+            |&slot: &usize| pass.inputs[slot].is_same_input(expr) && is_read_alike(pass.pattern_of(slot));
+        let slot = (0..pass.inputs.len()).find(is_it)?;
+        pass.plan.terms.iter().position(|term| term.action == Action::Input(slot))
+    }
+
+    #[inline]
+    fn push_input(&mut self, expr: &Expr) -> usize {
+        self.pass.inputs.push(expr.clone());
+        self.pass.plan.push(expr.dtype(), Action::Input(self.pass.inputs.len() - 1))
     }
 
     pub fn position(&mut self) -> Operand {

@@ -45,6 +45,19 @@ pub const LEAST_SYMMETRIC_SIDE: usize = 128;
 /// Terms that a strip adds in sequence before it starts afresh, which limits rounding errors.
 pub const STRIP_DEPTH: usize = 256;
 
+// Sparse matrices
+
+/// A plan runs on so many entries at a time.
+pub const ENTRIES_PER_TILE: usize = 2048;
+/// A task takes about this many entries, or fewer if each adds to several totals.
+pub const ENTRIES_PER_TASK: usize = 8 * ENTRIES_PER_TILE;
+/// With fewer, the totals that tasks hand on would take more memory than the matrix.
+pub const LEAST_ENTRIES_PER_TASK: usize = 512;
+/// The most sets of totals among which entries are shared when any entry may add to any total.
+pub const MOST_SCATTERED_PARTS: usize = 32;
+/// A product with up to so many columns is scattered. For more, compressing the other axis first costs less.
+pub const MOST_SCATTERED_COLUMNS: usize = 64;
+
 // Fourier transforms
 
 /// A longer complex transform falls out of the second-level cache, and is split into short ones.

@@ -54,7 +54,8 @@ fn run_pass(backend: &dyn Backend, pass: Pass) -> Vec<View> {
     });
     let (inputs, outputs) =
         (inputs.iter().map(|input| input.known().unwrap().view).collect(), outputs.collect());
-    let bindings = Bindings { shape, lanes, inputs, parameters, outputs, are_outputs_new: true };
+    let bindings =
+        Bindings { shape, lanes, inputs, parameters, outputs, are_outputs_new: true, entries: None };
     backend.run(&plan, &bindings).unwrap();
     bindings.outputs.into_vec()
 }

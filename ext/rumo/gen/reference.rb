@@ -38,7 +38,7 @@ module RumoGenerator
     # types have is shown on one of them.
     def heading(operation)
       first = operation.places.first
-      return operation.name if first.scope == :instance && first.owner != "RandomGenerator"
+      return operation.name if first.scope == :instance && !PLAIN_CLASSES.include?(first.owner)
       return "#{first.owner}##{operation.name}" if first.scope == :instance
 
       owners = operation.places.map(&:owner)
@@ -65,7 +65,7 @@ module RumoGenerator
       [place, aliases].compact.join(" ")
     end
 
-    def named_in_heading?(owner) = MODULES.include?(owner) || owner == "RandomGenerator"
+    def named_in_heading?(owner) = MODULES.include?(owner) || PLAIN_CLASSES.include?(owner)
 
     def method_list(rows)
       rows.map { |operation| code(heading(operation)) }.uniq.join(" ").gsub("|", "\\|")

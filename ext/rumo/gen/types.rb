@@ -51,10 +51,13 @@ module RumoGenerator
 
   # The owners of methods that are not element types, by their name in `on:`.
   OTHER_OWNERS = { rumo: "Rumo", narray: "NArray", nmath: "NMath", struct: "Struct", fft: "FFT",
-                   linalg: "Linalg", generator: "RandomGenerator" }.freeze
+                   linalg: "Linalg", generator: "RandomGenerator", sparse: "Sparse" }.freeze
 
   # The owners that are modules, and so have singleton methods only.
   MODULES = %w[Rumo NMath FFT Linalg].freeze
+
+  # The owners that are classes, but not of arrays.
+  PLAIN_CLASSES = %w[RandomGenerator Sparse].freeze
 
   # Every word that `on:` accepts, with the names of the classes or modules it stands for.
   OWNERS = {

@@ -10,13 +10,14 @@ use rumo_core::types::{DType, Kind, Scalar};
 use crate::error::{Error, Result};
 use crate::faults;
 use crate::interpreter::values::{self, is_same, pinned};
-use crate::interpreter::{define_allocator, ruby};
+use crate::interpreter::{Sparse, define_allocator, ruby};
 
 struct Classes {
     narray: Opaque<RClass>,
     record: Opaque<RClass>,
     nmath: Opaque<RModule>,
     generator: Opaque<RClass>,
+    sparse: Opaque<RClass>,
     /// In the order of [`DType::ALL`].
     types: Vec<Opaque<RClass>>,
 }
@@ -49,8 +50,10 @@ pub fn define(ruby: &Ruby) -> Result<(), magnus::Error> {
         let record = rumo.define_class("Struct", narray)?;
         define_allocator(record);
         let generator = pinned(rumo.define_class("RandomGenerator", ruby.class_object())?);
-        move || Classes { narray: pinned(narray), record: pinned(record), nmath, generator, types }
+        let sparse = pinned(rumo.define_class("Sparse", ruby.class_object())?);
+        move || Classes { narray: pinned(narray), record: pinned(record), nmath, generator, sparse, types }
     });
+    sparse().define_alloc_func::<Sparse>();
     DType::ALL.into_iter().try_for_each(|dtype| {
         define_allocator(of_type(dtype));
         define_constants(ruby, dtype)
@@ -133,6 +136,10 @@ pub fn record() -> RClass {
 
 pub fn generator() -> RClass {
     ruby().get_inner(classes().generator)
+}
+
+pub fn sparse() -> RClass {
+    ruby().get_inner(classes().sparse)
 }
 
 pub fn narray() -> RClass {

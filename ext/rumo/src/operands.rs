@@ -7,7 +7,7 @@ use rumo_core::types::{DType, Kind, Scalar};
 
 use crate::error::{Error, Result};
 use crate::faults::Fault;
-use crate::interpreter::{NArray, values};
+use crate::interpreter::{NArray, Sparse, values};
 use crate::{nested, numbers, objects, strict};
 
 /// Whether Ruby's own methods must do an operation on these values.
@@ -44,6 +44,14 @@ pub fn refuse_record(dtype: DType) -> Result<()> {
     }
 }
 
+/// Its dense twin may not fit in memory, so none is made unasked.
+fn refuse_sparse(given: Value) -> Result<()> {
+    if Sparse::is(given) {
+        return Err(Error::fault(Fault::Cast, "this needs a dense array: call to_dense on the Sparse first"));
+    }
+    Ok(())
+}
+
 /// An operand for an operation that is done in `dtype` whatever its operands are.
 pub fn operand_as(given: Value, dtype: DType) -> Result<Operand> {
     match operand(given, dtype)? {
@@ -78,6 +86,7 @@ pub fn common_type(given: &[Value]) -> Result<Option<DType>> {
         let own_type = match (NArray::from_value(value), RArray::from_value(value)) {
             (Some(object), _) => Some(object.dtype()),
             (_, Some(list)) => nested::Survey::of(list)?.dtype(),
+            _ if Sparse::is(value) => Some(Sparse::matrix_of(value)?.dtype()),
             _ => values::as_boolean(value).map(|_| DType::Bit),
         };
         let Some(own_type) = own_type else { return Ok(None) };
@@ -98,6 +107,9 @@ pub fn to_narray(given: Value, dtype: DType) -> Result<NArray> {
             Some(array) => Ok(NArray::new(array)),
             None => nested::to_array(list, Some(dtype)),
         };
+    }
+    if dtype != DType::RObject {
+        refuse_sparse(given)?;
     }
     let is_number = given.is_kind_of(crate::interpreter::ruby().class_numeric());
     if !is_number && given.respond_to("to_a", false)? {
@@ -142,7 +154,10 @@ pub fn to_own_narray(given: Value) -> Result<NArray> {
         _ if numbers::to_scalar(given)?.is_some() => {
             to_narray(given, nested::Survey::type_of(given)?.unwrap_or(DType::RObject))
         }
-        _ => Err(Error::wrong_type(format!("invalid type for NArray: {}", values::class_name(given)))),
+        _ => {
+            refuse_sparse(given)?;
+            Err(Error::wrong_type(format!("invalid type for NArray: {}", values::class_name(given))))
+        }
     }
 }
 
@@ -195,6 +210,7 @@ pub fn store(destination: &Array, given: Value) -> Result<()> {
             fill(destination, given)
         }
         None => {
+            refuse_sparse(given)?;
             Err(Error::fault(Fault::Cast, format!("cannot store {} into {dtype}", values::class_name(given))))
         }
     }

@@ -36,6 +36,7 @@ pub struct Table {
 enum Owner {
     Rumo,
     RandomGenerator,
+    Sparse,
     NArray,
     NMath,
     Struct,
@@ -65,6 +66,7 @@ pub fn register(ruby: &Ruby) -> Result<(), magnus::Error> {
         let owner = match (&table.owner, &table.scope) {
             (Owner::Rumo, _) => rumo.as_value(),
             (Owner::RandomGenerator, _) => classes::generator().as_value(),
+            (Owner::Sparse, _) => classes::sparse().as_value(),
             (Owner::NArray, _) => classes::narray().as_value(),
             (Owner::Struct, _) => classes::record().as_value(),
             (Owner::NMath, _) => classes::nmath().as_value(),

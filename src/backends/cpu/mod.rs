@@ -4,6 +4,7 @@ mod bands;
 mod blocks;
 mod compile;
 mod evaluator;
+mod formula;
 mod lanes;
 mod partition;
 mod program;
@@ -19,10 +20,13 @@ mod transfer;
 mod walked;
 
 pub use bands::{Bands, runs_in_bands};
+pub(super) use formula::Formula;
 pub use lanes::{LaneKernel, LaneTile, map_lanes};
 pub use partition::single_fold_shape;
+pub(super) use reduce::start_of;
 pub use reduce::{reduce_block, sum_block_of_products};
 pub use register::Register;
+pub(super) use transfer::write_whole;
 pub use transfer::{copy_all, gather_all, scatter_all};
 
 use std::sync::Arc;

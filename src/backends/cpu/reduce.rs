@@ -79,7 +79,7 @@ pub fn sum_block_of_products(
 }
 
 #[inline]
-pub(super) fn start_of(fold: Fold, dtype: DType) -> Result<Start> {
+pub fn start_of(fold: Fold, dtype: DType) -> Result<Start> {
     fold.for_type(dtype).ok_or_else(|| Error::Unsupported { operation: format!("{fold:?}"), dtype }.into())
 }
 

@@ -260,7 +260,7 @@ pub fn copy_all(source: &View, destination: &View) -> Result<()> {
 
 /// Lets `produce` fill in all the elements of a view that is not empty, and that the operation does not read.
 #[inline]
-pub(super) fn write_whole(view: &View, produce: impl FnOnce(&mut [u8])) -> Result<()> {
+pub fn write_whole(view: &View, produce: impl FnOnce(&mut [u8])) -> Result<()> {
     if view.layout().contiguous_bytes(view.dtype().size()).is_some() {
         // SAFETY: nothing reads them.
         produce(unsafe { whole_span(view)?.bytes_mut() });

@@ -59,7 +59,8 @@ pub fn write_nonzero(gpu: &'static Gpu, mask: &View, out: &View) -> Result<()> {
     let shape = Shape::from_slice(mask.layout().shape());
     let (lanes, inputs) = (Lanes::row_major(shape.len(), AxisSet::ALL), smallvec![mask.clone()]);
     let (parameters, outputs) = Default::default();
-    let bindings = Bindings { shape, lanes, inputs, parameters, outputs, are_outputs_new: true };
+    let bindings =
+        Bindings { shape, lanes, inputs, parameters, outputs, are_outputs_new: true, entries: None };
     assert!(mask.dtype() == DType::Bit && out.dtype() == DType::Int64 && out.layout().is_contiguous(8));
     Job { found: Some(out), ..Job::unchecked(gpu, &plan, &bindings)? }.scan(Stage::Compact)
 }

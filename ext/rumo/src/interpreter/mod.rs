@@ -14,6 +14,7 @@ mod hold;
 mod host;
 pub mod memory_view;
 mod narray;
+mod sparse;
 pub mod values;
 
 use magnus::Ruby;
@@ -23,6 +24,7 @@ pub use fiber::{FiberScopes, source_location};
 pub use hold::Hold;
 pub use host::{Interruption, finish_sweep, report_memory};
 pub use narray::{Draft, NArray, define_allocator, set_parent_type};
+pub use sparse::Sparse;
 
 #[inline]
 pub fn ruby() -> Ruby {

@@ -41,7 +41,12 @@ pub fn upcast(call: &Call) -> Result<Value> {
 }
 
 pub fn coerce(call: &Call) -> Result<Value> {
-    let (dtype, given) = (call.this()?.dtype(), call.arguments[0]);
+    coerce_beside(call, call.this()?.dtype())
+}
+
+/// For a receiver whose elements have `dtype`.
+pub fn coerce_beside(call: &Call, dtype: DType) -> Result<Value> {
+    let given = call.arguments[0];
     operands::refuse_record(dtype)?;
     let coerced = if operands::involves_objects(&[call.receiver, given]) {
         operands::to_narray(given, DType::RObject)?

@@ -6,10 +6,11 @@ use rumo_core::elementwise;
 use rumo_core::kernels::Op;
 use rumo_core::types::{DType, Kind, Scalar};
 
+use super::sparse_arithmetic;
 use crate::call::Call;
 use crate::error::{Error, Result};
 use crate::interpreter::values::{self, pair};
-use crate::interpreter::{Draft, NArray, ruby};
+use crate::interpreter::{Draft, NArray, Sparse, ruby};
 use crate::objects::{composites, elementwise as on_objects};
 use crate::operands::{self, deliver, involves_objects, operand, operand_as};
 use crate::{arguments, numbers, strict};
@@ -68,6 +69,9 @@ fn combine_plainly(op: Op, [left, right]: [Value; 2]) -> Result<Option<Array>> {
 
 #[inline(never)]
 fn combine(op: Op, given: [Value; 2], targets: &[Value]) -> Result<Value> {
+    if Sparse::is(given[1]) {
+        return sparse_arithmetic::combine(op, given, targets);
+    }
     let own_type = arguments::narray(given[0])?.dtype();
     if own_type == DType::Bit && !op.takes(own_type) {
         return combine(op, mask_as_numbers(given)?, targets);
@@ -79,20 +83,26 @@ fn combine(op: Op, given: [Value; 2], targets: &[Value]) -> Result<Value> {
     }
     let (left, right) = (operand(given[0], own_type)?, operand(given[1], own_type)?);
     let dtype = if is_logic { own_type } else { right.promote(own_type) };
-    match (op, &left, &right) {
-        (_, Operand::Scalar(_), _) if op.is_comparison() => {
-            return apply(op.mirrored(), dtype, &[&right, &left], targets);
+    match left {
+        Operand::Scalar(_) if op.is_comparison() => apply(op.mirrored(), dtype, &[&right, &left], targets),
+        _ => {
+            check_numbers_fit(op, dtype, [&left, &right], given[1])?;
+            apply(op, dtype, &[&left, &right], targets)
         }
-        _ if op.is_comparison() => {}
-        (_, Operand::Array(_), Operand::Scalar(Scalar::Int(integer))) => {
-            if let Some(dtype) = elementwise::type_to_fit(op, dtype, *integer) {
-                operands::check_fit(&right, dtype)?;
-                strict::check_numbers(given[1], dtype)?;
-            }
-        }
-        _ => operands::check_fit(&left, dtype).and_then(|()| operands::check_fit(&right, dtype))?,
     }
-    apply(op, dtype, &[&left, &right], targets)
+}
+
+/// Refuses an integer operand that `op` cannot take in `dtype`. The right one came from `given`.
+#[inline]
+pub fn check_numbers_fit(op: Op, dtype: DType, [left, right]: [&Operand; 2], given: Value) -> Result<()> {
+    match (left, right) {
+        _ if op.is_comparison() => Ok(()),
+        (Operand::Array(_), Operand::Scalar(Scalar::Int(integer))) => {
+            let Some(dtype) = elementwise::type_to_fit(op, dtype, *integer) else { return Ok(()) };
+            operands::check_fit(right, dtype).and_then(|()| strict::check_numbers(given, dtype))
+        }
+        _ => operands::check_fit(left, dtype).and_then(|()| operands::check_fit(right, dtype)),
+    }
 }
 
 /// The operands, with the mask on the left cast to the type that it has beside the other.
@@ -186,7 +196,7 @@ pub fn clip(call: &Call) -> Result<Value> {
 }
 
 /// A number beyond an integer type's range bounds nothing, where wrapping it around would.
-fn clip_bound(given: Value, dtype: DType) -> Result<Operand> {
+pub fn clip_bound(given: Value, dtype: DType) -> Result<Operand> {
     match (operand(given, dtype)?, dtype.integer_range()) {
         (Operand::Scalar(Scalar::Int(int)), Some((least, most))) => {
             Ok(Operand::Scalar(Scalar::Int(int.clamp(least, most))))

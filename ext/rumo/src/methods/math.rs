@@ -8,10 +8,11 @@ use rumo_core::types::DType;
 use smallvec::SmallVec;
 
 use super::elementwise::{apply, map_plainly};
+use super::sparse_arithmetic;
 use crate::call::Call;
 use crate::error::{Error, Result};
 use crate::interpreter::values::pair;
-use crate::interpreter::{NArray, values};
+use crate::interpreter::{NArray, Sparse, values};
 use crate::{classes, operands};
 
 pub fn function(call: &Call, function: Function) -> Result<Value> {
@@ -71,6 +72,9 @@ fn compute(call: &Call, op: Op, given: &[Value]) -> Result<Value> {
     };
     // Ruby's numbers are taken as floats, and the results go back as Ruby's Floats.
     let working = if dtype == DType::RObject { DType::DFloat } else { dtype };
+    if given.iter().any(|&value| Sparse::is(value)) {
+        return sparse_arithmetic::apply_as(op, working, given);
+    }
     let operands = given
         .iter()
         .map(|&value| operands::operand_as(value, working))

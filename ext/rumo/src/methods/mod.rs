@@ -31,6 +31,8 @@ pub mod scope;
 pub mod search;
 pub mod settings;
 pub mod sort;
+pub mod sparse;
+pub mod sparse_arithmetic;
 pub mod text;
 pub mod triangles;
 pub mod views;

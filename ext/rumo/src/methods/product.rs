@@ -9,13 +9,14 @@ use rumo_core::types::DType;
 use super::reduce::{factor_from, sum_of_products};
 use crate::call::Call;
 use crate::error::Result;
-use crate::interpreter::{Draft, NArray};
+use crate::interpreter::{Draft, NArray, Sparse};
 use crate::operands;
 
 pub fn dot(call: &Call) -> Result<Value> {
     let (this, dtype) = (call.this()?, call.working_type()?);
     let other = match NArray::from_value(call.arguments[0]) {
         Some(other) => other,
+        None if Sparse::is(call.arguments[0]) => return super::sparse_arithmetic::dot(call),
         None => factor_from(call.arguments[0], &this, dtype)?,
     };
     if dtype.is_none()

@@ -300,22 +300,29 @@ impl<'p, 'a> Evaluator<'p, 'a> {
 
     /// Finds inputs that are each contiguous, and are to be taken whole.
     pub fn take_whole_inputs(&mut self) {
+        let bindings = self.program.bindings;
+        self.take_inputs(|slot| {
+            let view = &bindings.inputs[slot];
+            let range = view.layout().contiguous_bytes(view.dtype().size()).expect("the input is contiguous");
+            std::ptr::slice_from_raw_parts(view.buffer().start().wrapping_add(range.start), range.len())
+        });
+    }
+
+    /// Takes the values of each slot from a run of its own.
+    pub fn take_runs(&mut self, runs: &[&'a [u8]]) {
+        self.take_inputs(|slot| runs[slot]);
+    }
+
+    #[inline(always)]
+    fn take_inputs(&mut self, run_of: impl Fn(usize) -> *const [u8]) {
         let Program { plan, bindings, .. } = self.program;
         for (number, term) in plan.terms.iter().enumerate() {
-            let item = term.dtype.size();
             let bytes: *const [u8] = match term.action {
                 Action::Parameter(slot) => bindings.parameters[slot].bytes(),
-                Action::Input(slot) => {
-                    let view = &bindings.inputs[slot];
-                    let range = view.layout().contiguous_bytes(item).expect("the input is contiguous");
-                    std::ptr::slice_from_raw_parts(
-                        view.buffer().start().wrapping_add(range.start),
-                        range.len(),
-                    )
-                }
+                Action::Input(slot) => run_of(slot),
                 Action::Apply(..) | Action::Position => continue,
             };
-            self.set_input(number, bytes, item, false);
+            self.set_input(number, bytes, term.dtype.size(), false);
         }
     }
 

@@ -1,0 +1,35 @@
+# frozen_string_literal: true
+
+module Rumo
+  # Copies, Marshal and YAML. Each fills in a blank object, and checks what it reads as `from_csr` does.
+  class Sparse
+    # The first element of a dump, which stands for its layout.
+    DUMP_VERSION = 1
+    private_constant :DUMP_VERSION
+
+    def encode_with(coder)
+      coder["parts"] = marshal_dump
+    end
+
+    def init_with(coder) = marshal_load(coder["parts"])
+
+    private
+
+    def initialize_copy(original) = adopt(original)
+
+    # Compressed columns are dumped as the rows of the transpose.
+    def marshal_dump
+      by_rows = compression == :rows ? self : transpose
+      [DUMP_VERSION, compression.name, by_rows.shape, *by_rows.to_csr]
+    end
+
+    def marshal_load(dump)
+      unless dump in [DUMP_VERSION, "rows" | "columns" => compression, [Integer, Integer] => shape, NArray, NArray, NArray]
+        raise ArgumentError, "this dump of a Sparse is damaged, or from a later release"
+      end
+
+      by_rows = Sparse.from_csr(*dump.last(3), shape:)
+      adopt(compression == "rows" ? by_rows : by_rows.transpose)
+    end
+  end
+end
