@@ -1,6 +1,7 @@
 # frozen_string_literal: true
 
 require_relative "sparse/creating"
+require_relative "sparse/files"
 require_relative "sparse/sharing"
 require_relative "sparse/showing"
 

@@ -21,7 +21,15 @@ pub fn read_npy(reader: &mut dyn Read, available: Option<u64>) -> Result<Array> 
 }
 
 pub fn read_npz(reader: &mut dyn ReadSeek, only: Option<&[String]>) -> Result<Vec<(String, Array)>> {
-    npz::read(reader, only)?.into_iter().map(|(name, contents)| Ok((name, to_array(contents)?))).collect()
+    to_arrays(npz::read(reader, only)?)
+}
+
+pub fn read_sparse_npz(reader: &mut dyn ReadSeek) -> Result<Vec<(String, Array)>> {
+    to_arrays(npz::read_sparse(reader)?)
+}
+
+fn to_arrays(named: Vec<(String, Contents)>) -> Result<Vec<(String, Array)>> {
+    named.into_iter().map(|(name, contents)| Ok((name, to_array(contents)?))).collect()
 }
 
 /// A read-only array over the file's own pages, of which only the header is read.
@@ -89,9 +97,25 @@ pub fn write_npy(sink: &mut dyn Sink, array: &Array) -> Result<()> {
 }
 
 pub fn write_npz(sink: &mut dyn Sink, arrays: &[(String, Array)], compress: bool) -> Result<()> {
+    with_sources(arrays, |sources| npz::write(sink, sources, compress))
+}
+
+pub fn write_sparse_npz(
+    sink: &mut dyn Sink,
+    format: &str,
+    parts: &[(String, Array)],
+    compress: bool,
+) -> Result<()> {
+    with_sources(parts, |sources| npz::write_sparse(sink, format, sources, compress))
+}
+
+fn with_sources(
+    arrays: &[(String, Array)],
+    write: impl FnOnce(&[(&str, Source)]) -> Result<()>,
+) -> Result<()> {
     let views = arrays.iter().map(|(_, array)| row_major(array)).collect::<Result<Vec<_>>>()?;
     let names = arrays.iter().map(|(name, _)| name.as_str());
-    npz::write(sink, &names.zip(views.iter().map(source)).collect::<Vec<_>>(), compress)
+    write(&names.zip(views.iter().map(source)).collect::<Vec<_>>())
 }
 
 fn row_major(array: &Array) -> Result<View> {

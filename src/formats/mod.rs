@@ -3,9 +3,11 @@
 pub mod csv;
 pub mod npy;
 pub mod npz;
+mod numerals;
 pub mod png;
 pub mod safetensors;
 mod sink;
+pub mod sparse;
 
 #[cfg(test)]
 mod tests;

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::notation::{Fault, Notation};
+use crate::formats::numerals::exact_integer;
 use crate::types::DType;
 
 pub(super) struct Integers<'a> {
@@ -49,28 +50,4 @@ impl<'a> Integers<'a> {
         }
         Ok(self.notation.respell(cell, spare).and_then(exact_integer))
     }
-}
-
-/// The value of a well-formed float literal, if it is whole. An `f64` would round it above 2^53.
-fn exact_integer(literal: &str) -> Option<i128> {
-    let unsigned = literal.trim_start_matches('-');
-    let (mantissa, exponent) = unsigned.split_once(['e', 'E']).unwrap_or((unsigned, "0"));
-    let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
-    let point = whole.len() as i64 + i64::from(exponent.parse::<i32>().ok()?);
-
-    let mut value: i128 = 0;
-    let mut position = 0;
-    for digit in whole.chars().chain(fraction.chars()) {
-        let digit = digit.to_digit(10)?;
-        if position < point {
-            value = value.checked_mul(10)?.checked_add(digit.into())?;
-            position += 1;
-        } else if digit != 0 {
-            return None;
-        }
-    }
-    if value != 0 {
-        value = value.checked_mul(10_i128.checked_pow(u32::try_from(point - position).ok()?)?)?;
-    }
-    Some(if literal.starts_with('-') { -value } else { value })
 }

@@ -2,6 +2,7 @@
 
 use super::formulas;
 use super::options::ReadOptions;
+use crate::formats::numerals::{fortran_exponent, is_nan_with_payload};
 
 const MISSING: [&str; 11] = ["", "NA", "na", "N/A", "n/a", "#N/A", "#NA", "<NA>", "null", "NULL", "None"];
 
@@ -126,21 +127,6 @@ impl<'a> Notation<'a> {
         }
         Some(rest)
     }
-}
-
-/// C's `nan(ind)`, `nan(snan)` or `NAN(0x7ff8)`.
-fn is_nan_with_payload(unsigned: &str) -> bool {
-    let parts = unsigned.strip_suffix(')').and_then(|open| open.split_once('('));
-    parts.is_some_and(|(word, payload)| {
-        word.eq_ignore_ascii_case("nan")
-            && payload.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
-    })
-}
-
-/// Where the `D` of `1.5D+03` is. Without a point or a sign, as in `2d6`, it is more likely part of a code.
-fn fortran_exponent(number: &str) -> Option<usize> {
-    let (mantissa, exponent) = number.split_once(['D', 'd'])?;
-    (mantissa.contains('.') || exponent.starts_with(['+', '-'])).then_some(mantissa.len())
 }
 
 fn split_digits(text: &str) -> (&str, &str) {

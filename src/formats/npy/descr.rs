@@ -43,6 +43,16 @@ pub(super) fn parse(descr: &str) -> Result<(DType, bool)> {
     refuse(format!("the .npy file holds {holding} ({}); only numbers and booleans are read", excerpt(descr)))
 }
 
+/// The type of each character of a string such as `|S3` or `<U3`, as [`parse`] gives it, and their number.
+pub(super) fn parse_string(descr: &str) -> Result<(DType, bool, usize)> {
+    let code = descr.strip_prefix(['<', '>', '|', '=']).unwrap_or(descr);
+    match code.split_at_checked(1).map(|(kind, len)| (kind, len.parse())) {
+        Some(("S", Ok(len))) => Ok((DType::UInt8, true, len)),
+        Some(("U", Ok(len))) => Ok((DType::UInt32, !descr.starts_with(FOREIGN_ORDER), len)),
+        _ => refuse(format!("the .npy file holds {} in place of a string", excerpt(descr))),
+    }
+}
+
 pub(super) fn format(dtype: DType) -> Result<String> {
     let order = if dtype.size() == 1 { '|' } else { NATIVE_ORDER };
     match SHARED_TYPES.iter().find(|(shared, ..)| *shared == dtype) {

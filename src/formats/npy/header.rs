@@ -29,9 +29,21 @@ pub struct Header {
     pub data_size: usize,
 }
 
+/// What a file is expected to hold.
+#[derive(Clone, Copy)]
+pub(in crate::formats) enum Holding {
+    Numbers,
+    /// They are read as the codes of their characters, along one more axis.
+    Strings,
+}
+
 impl Header {
     /// Reads a header of version 1, 2 or 3 and leaves `reader` at the first element.
     pub fn read(reader: &mut dyn Read) -> Result<Self> {
+        Self::read_holding(reader, Holding::Numbers)
+    }
+
+    pub(in crate::formats) fn read_holding(reader: &mut dyn Read, holding: Holding) -> Result<Self> {
         let mut read_part = |part: &mut [u8]| {
             read_exactly(reader, part, || "the .npy file is empty or ends within its header".to_owned())
         };
@@ -56,8 +68,15 @@ impl Header {
 
         // Versions 2 and 3 differ only in how field names are encoded; every accepted header is ASCII.
         let dictionary = String::from_utf8_lossy(&dictionary);
-        let literal::Fields { descr, fortran_order, shape } = literal::parse(&dictionary)?;
-        let (dtype, native_endian) = descr::parse(descr)?;
+        let literal::Fields { descr, fortran_order, mut shape } = literal::parse(&dictionary)?;
+        let (dtype, native_endian) = match holding {
+            Holding::Numbers => descr::parse(descr)?,
+            Holding::Strings => {
+                let (dtype, native_endian, characters) = descr::parse_string(descr)?;
+                shape.push(characters);
+                (dtype, native_endian)
+            }
+        };
         let Some(data_size) = data_size(dtype, &shape) else {
             return refuse("the .npy header declares a shape too large to address");
         };
@@ -68,7 +87,15 @@ impl Header {
     /// The header of a row-major array in this machine's byte order, for a caller that writes the
     /// elements piece by piece. It has version 1, which every reader knows.
     pub fn encode(dtype: DType, shape: &[usize]) -> Result<Vec<u8>> {
-        let descr = descr::format(dtype)?;
+        Self::encode_described(&descr::format(dtype)?, shape)
+    }
+
+    /// The header of one string of `len` bytes.
+    pub(in crate::formats) fn encode_string(len: usize) -> Result<Vec<u8>> {
+        Self::encode_described(&format!("|S{len}"), &[])
+    }
+
+    fn encode_described(descr: &str, shape: &[usize]) -> Result<Vec<u8>> {
         let lengths = shape.iter().map(usize::to_string).collect::<Vec<_>>().join(", ");
         let comma = if shape.len() == 1 { "," } else { "" };
         let dictionary =

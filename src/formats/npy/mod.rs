@@ -7,7 +7,7 @@ mod literal;
 use std::io::{ErrorKind, Read};
 
 pub use header::Header;
-pub(super) use header::data_size;
+pub(super) use header::{Holding, data_size};
 
 use super::{Sink, refuse};
 use crate::error::{Error, Result};

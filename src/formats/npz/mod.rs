@@ -6,13 +6,16 @@ mod zip;
 
 use std::collections::HashSet;
 
-pub use reader::{ReadSeek, read};
-pub use writer::write;
+pub use reader::{ReadSeek, read, read_sparse};
+pub use writer::{write, write_sparse};
 
 use super::{excerpt, refuse};
 use crate::error::{Error, Result};
 
 const SUFFIX: &str = ".npy";
+
+/// The string by which SciPy tells how the other arrays of an archive make up a sparse matrix.
+const SPARSE_FORMAT: &str = "format";
 
 fn check_distinct(names: &mut dyn Iterator<Item = &str>) -> Result<()> {
     let mut seen = HashSet::new();

@@ -6,9 +6,9 @@ use std::io::{self, BufReader, ErrorKind, Read, Seek};
 use flate2::{CrcReader, bufread::DeflateDecoder};
 use rawzip::{CompressionMethod, ZipArchive, ZipFileHeaderRecord};
 
-use super::{SUFFIX, check_distinct, in_entry};
+use super::{SPARSE_FORMAT, SUFFIX, check_distinct, in_entry};
 use crate::error::{Error, Result};
-use crate::formats::npy::{self, Contents, Header};
+use crate::formats::npy::{self, Contents, Header, Holding};
 use crate::formats::{excerpt, excerpts, refuse};
 use crate::threads;
 
@@ -16,13 +16,40 @@ use crate::threads;
 const DIRECTORY_BUFFER: usize = 1 << 18;
 const STREAM_BUFFER: usize = 1 << 16;
 
+/// The numbers that SciPy stores for one format of sparse matrix or another.
+const SPARSE_PARTS: [&str; 8] = ["shape", "data", "indices", "indptr", "row", "col", "coords", "offsets"];
+
+type Arrays = Vec<(String, Contents)>;
+
 /// A file, or bytes in memory behind an [`io::Cursor`]. A zip's directory is at its end.
 pub trait ReadSeek: Read + Seek {}
 impl<T: Read + Seek> ReadSeek for T {}
 
 /// Reads every array, or `only` those so named, in the archive's order and under their names without `.npy`.
-pub fn read(reader: &mut dyn ReadSeek, only: Option<&[String]>) -> Result<Vec<(String, Contents)>> {
+pub fn read(reader: &mut dyn ReadSeek, only: Option<&[String]>) -> Result<Arrays> {
     let wanted: Option<HashSet<_>> = only.map(|names| names.iter().map(String::as_str).collect());
+    let choose =
+        |name: &str| wanted.as_ref().is_none_or(|wanted| wanted.contains(name)).then_some(Holding::Numbers);
+    let (arrays, names) = read_chosen(reader, &choose, ways_around)?;
+    check_present(only.unwrap_or_default(), &names)?;
+    Ok(arrays)
+}
+
+/// Reads whichever parts of a sparse matrix the archive has, and the name of its format as codes of characters.
+pub fn read_sparse(reader: &mut dyn ReadSeek) -> Result<Arrays> {
+    let choose = |name: &str| match name {
+        SPARSE_FORMAT => Some(Holding::Strings),
+        _ => SPARSE_PARTS.contains(&name).then_some(Holding::Numbers),
+    };
+    Ok(read_chosen(reader, &choose, |_| String::new())?.0)
+}
+
+/// The chosen arrays, and the names of all. `advise` adds to the complaint about an entry of some name.
+fn read_chosen(
+    reader: &mut dyn ReadSeek,
+    choose: &dyn Fn(&str) -> Option<Holding>,
+    advise: fn(&str) -> String,
+) -> Result<(Arrays, Vec<String>)> {
     let mut buffer = vec![0; DIRECTORY_BUFFER];
     let archive = ZipArchive::from_seekable(reader, &mut buffer).map_err(zip_error)?;
     let mut records = archive.entries(&mut buffer);
@@ -46,10 +73,10 @@ pub fn read(reader: &mut dyn ReadSeek, only: Option<&[String]>) -> Result<Vec<(S
         let path = String::from_utf8_lossy(record.file_path().as_bytes());
         let name = path.strip_suffix(SUFFIX).unwrap_or(&path);
         names.push(name.to_owned());
-        if wanted.as_ref().is_none_or(|wanted| wanted.contains(name)) {
+        if let Some(holding) = choose(name) {
             let entry = archive.get_entry(record.wayfinder()).map_err(zip_error)?;
-            let array =
-                read_entry(&record, &mut entry.reader()).map_err(|error| unreadable(&path, *error))?;
+            let array = read_entry(&record, &mut entry.reader(), holding)
+                .map_err(|error| unreadable(&path, *error, &advise(name)))?;
             arrays.push((name.to_owned(), array));
         }
     }
@@ -58,8 +85,7 @@ pub fn read(reader: &mut dyn ReadSeek, only: Option<&[String]>) -> Result<Vec<(S
         return refuse(format!("the .npz archive is corrupt: it lists {listed} of {declared} entries"));
     }
     check_distinct(&mut arrays.iter().map(|(name, _)| name.as_str()))?;
-    check_present(only.unwrap_or_default(), &names)?;
-    Ok(arrays)
+    Ok((arrays, names))
 }
 
 fn check_present(wanted: &[String], names: &[String]) -> Result<()> {
@@ -72,7 +98,7 @@ fn check_present(wanted: &[String], names: &[String]) -> Result<()> {
     ))
 }
 
-fn read_entry(record: &ZipFileHeaderRecord, packed: &mut dyn Read) -> Result<Contents> {
+fn read_entry(record: &ZipFileHeaderRecord, packed: &mut dyn Read, holding: Holding) -> Result<Contents> {
     if record.flags().is_encrypted() {
         return refuse("it is encrypted");
     }
@@ -87,7 +113,7 @@ fn read_entry(record: &ZipFileHeaderRecord, packed: &mut dyn Read) -> Result<Con
     };
 
     let mut checked = CrcReader::new(unpacked);
-    let header = Header::read(&mut checked)?;
+    let header = Header::read_holding(&mut checked, holding)?;
     let (needed, declared) = (header.file_size(), record.uncompressed_size_hint());
     if needed != declared {
         return refuse(format!("its header describes {needed} bytes, but the archive declares {declared}"));
@@ -102,13 +128,21 @@ fn read_entry(record: &ZipFileHeaderRecord, packed: &mut dyn Read) -> Result<Con
     Ok(array)
 }
 
-fn unreadable(name: &str, error: Error) -> Error {
+fn ways_around(name: &str) -> String {
+    let mut advice = "; to read other arrays without it, name them in only:".to_owned();
+    if name == SPARSE_FORMAT {
+        advice += ", or read a sparse matrix of SciPy's with Sparse.load_npz";
+    }
+    advice
+}
+
+fn unreadable(name: &str, error: Error, advice: &str) -> Error {
     let cause = match error {
         Error::Format(message) => message,
         Error::Io(error) if blames_the_data(&error) => format!("it is corrupt ({error})"),
         other => return other,
     };
-    in_entry(name, &format!("{cause}; to read other arrays without it, name them in only:"))
+    in_entry(name, &format!("{cause}{advice}"))
 }
 
 fn zip_error(error: rawzip::Error) -> Error {

@@ -4,9 +4,9 @@ use flate2::{Compress, Compression, Crc, FlushCompress};
 use rawzip::path::ZipFilePath;
 
 use super::zip::{Entry, ZipWriter};
-use super::{SUFFIX, check_distinct, in_entry};
+use super::{SPARSE_FORMAT, SUFFIX, check_distinct, in_entry};
 use crate::error::{Error, Result};
-use crate::formats::npy::Source;
+use crate::formats::npy::{Header, Source};
 use crate::formats::{Sink, excerpt, refuse};
 use crate::memory::Scratch;
 use crate::threads;
@@ -23,17 +23,39 @@ const BLOCKS_PER_BATCH: usize = 128;
 /// Deflating a byte costs about this many additions.
 const WORK_PER_BYTE: usize = 32;
 
+/// An entry's path, its `.npy` header and its elements.
+type Member<'a> = (String, Vec<u8>, &'a [u8]);
+
 /// Writes an archive front to back. Names and types are checked before the first byte is written.
 pub fn write(sink: &mut dyn Sink, arrays: &[(&str, Source)], compress: bool) -> Result<()> {
+    write_members(sink, &members(arrays)?, compress)
+}
+
+/// Writes the parts of a sparse matrix, and the name of the `format` that they are in.
+pub fn write_sparse(
+    sink: &mut dyn Sink,
+    format: &str,
+    parts: &[(&str, Source)],
+    compress: bool,
+) -> Result<()> {
+    let mut members = members(parts)?;
+    members.insert(0, (entry_path(SPARSE_FORMAT)?, Header::encode_string(format.len())?, format.as_bytes()));
+    write_members(sink, &members, compress)
+}
+
+fn members<'a>(arrays: &[(&str, Source<'a>)]) -> Result<Vec<Member<'a>>> {
     check_distinct(&mut arrays.iter().map(|(name, _)| *name))?;
     let mut members = Vec::new();
     for (name, array) in arrays {
         let header = array.header().map_err(|error| in_entry(name, &error.to_string()))?;
         members.push((entry_path(name)?, header, array.data));
     }
+    Ok(members)
+}
 
+fn write_members(sink: &mut dyn Sink, members: &[Member], compress: bool) -> Result<()> {
     let mut archive = ZipWriter::new(sink);
-    for (path, header, data) in &members {
+    for (path, header, data) in members {
         threads::checkpoint()?;
         let blocks: Vec<_> = std::iter::once(&header[..]).chain(data.chunks(BLOCK)).collect();
         let size = header.len() + data.len();

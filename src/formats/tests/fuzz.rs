@@ -7,12 +7,14 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Instant;
 
 use super::csv::{SPELLINGS, floats};
+use super::matrix_market::{gzip, triples};
 use super::npy::{file, file_with};
-use super::npz::{FROM_NUMPY, archive, deflated};
+use super::npz::{FROM_NUMPY, archive, deflated, sparse_archive};
 use crate::error::{Error, Result};
 use crate::formats::csv::{self, Column, CommentMark, ReadOptions, Separator, Values};
 use crate::formats::npy::{self, Contents};
-use crate::formats::{png, safetensors};
+use crate::formats::sparse::{libsvm, matrix_market};
+use crate::formats::{npz, png, safetensors};
 use crate::types::DType;
 
 /// Knuth's 64-bit linear congruential generator, of which only the good high bits are used.
@@ -105,10 +107,14 @@ fn npz_archives() {
     let mut samples = FROM_NUMPY.map(<[u8]>::to_vec).to_vec();
     samples.extend([false, true].map(|compress| archive(&["a", "é"], &[5; 40], compress).unwrap()));
     samples.push(deflated(&file("'|u1'", "(5000000000,)", &[0; 40]), 5_000_000_077));
+    samples.push(sparse_archive());
     let signatures = words("PK\x01\x02~PK\x03\x04~PK\x05\x06~PK\x06\x06~PK\x06\x07~\x01\0\x10\0~\x08\0~/~9");
     let extremes: [&[u8]; 5] = [&[0; 4], &[255; 2], &[255; 4], &[255; 8], &[255, 255, 255, 127]];
-    fuzz(&samples, &[&signatures, &extremes[..]].concat(), |bytes, _| {
-        super::npz::read(bytes)?.iter().for_each(|(_, array)| assert_consistent(array));
+    fuzz(&samples, &[&signatures, &extremes[..]].concat(), |bytes, random| {
+        let is_sparse = random.below(3) == 0;
+        let arrays =
+            if is_sparse { npz::read_sparse(&mut Cursor::new(bytes)) } else { super::npz::read(bytes) }?;
+        arrays.iter().for_each(|(_, array)| assert_consistent(array));
         Ok(())
     });
 }
@@ -202,6 +208,60 @@ fn csv_files() {
             assert_eq!(again.columns, table.columns);
             assert_eq!(format!("{:?}", floats(&again)), format!("{:?}", floats(&table)));
         }
+        Ok(())
+    });
+}
+
+const SPARSE_TOKENS: &str =
+    " ~\t~\n~\r~%~#~:~qid:~0~1~2~-~+~.~e~D+~e99999~-100~nan(~inf~é~4294967295~9223372036854775808";
+
+#[test]
+fn matrix_market_files() {
+    let mut samples = super::matrix_market::SPELLINGS.map(Vec::from).to_vec();
+    samples.push(gzip(&samples[0]));
+    let others = [
+        "coordinate pattern symmetric\n12 12 3\n1 1\n2 1\n1 12\n",
+        "coordinate integer skew-symmetric\n3 3 2\n2 1 127\n3 2 -9\n",
+        "coordinate complex hermitian\n2 2 2\n1 1 1 0\n2 1 0.5 -3\n",
+        "array unsigned-integer symmetric\n2 2\n1\n0\n18446744073709551615\n",
+        "array real skew-symmetric\n3 3\n1\n2\n3\n",
+    ];
+    samples.extend(others.map(|rest| format!("%%MatrixMarket matrix {rest}").into_bytes()));
+    fuzz(&samples, &words(SPARSE_TOKENS), |bytes, random| {
+        let dtype = random.rarely(&[DType::Bit, DType::Int8, DType::UInt64, DType::HFloat, DType::SComplex]);
+        let entries = matrix_market::read(bytes, dtype)?;
+        let ([height, width], found) = (entries.shape, triples(&entries));
+        assert_consistent(&entries.values);
+        assert!(found.len() == entries.rows.len() && entries.values.shape == [entries.columns.len()]);
+        assert!(found.iter().all(|&(row, column, _)| (row as usize) < height && (column as usize) < width));
+        let text = super::matrix_market::written(&entries);
+        let again = matrix_market::read(&text, Some(entries.values.dtype)).unwrap();
+        assert_eq!(format!("{:?}", triples(&again)), format!("{found:?}"));
+        Ok(())
+    });
+}
+
+#[test]
+fn libsvm_files() {
+    let mut samples = super::libsvm::SPELLINGS.map(Vec::from).to_vec();
+    samples.push(gzip(&samples[0]));
+    samples.push(b"0 qid:1 9:1 2:0 4:1\n1 qid:2 3:1\n".to_vec());
+    let types = [DType::Bit, DType::Int8, DType::UInt64, DType::BFloat, DType::SFloat];
+    fuzz(&samples, &words(SPARSE_TOKENS), |bytes, random| {
+        let options = libsvm::ReadOptions {
+            dtype: random.rarely(&types).unwrap_or(DType::DFloat),
+            label_type: random.rarely(&types).unwrap_or(DType::DFloat),
+            columns: random.rarely(&[0, 3, 100]),
+            zero_based: random.rarely(&[true, false]),
+            query_ids: random.below(5) == 0,
+        };
+        let rows = libsvm::read(bytes, &options)?;
+        assert_consistent(&rows.values);
+        assert!(rows.columns.iter().all(|&column| (column as usize) < rows.shape[1]));
+        let text = super::libsvm::written(&rows);
+        let again =
+            libsvm::read(text.as_bytes(), &libsvm::ReadOptions { zero_based: None, ..options }).unwrap();
+        assert_eq!((again.shape, super::libsvm::written(&again)), (rows.shape, text));
         Ok(())
     });
 }

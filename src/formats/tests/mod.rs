@@ -1,9 +1,21 @@
 mod csv;
 mod fuzz;
+mod libsvm;
+mod matrix_market;
 mod npy;
 mod npz;
 
 use crate::error::{Error, Result};
+use crate::formats::npy::{Contents, Source};
+use crate::types::Scalar;
+
+fn source(array: &Contents) -> Source<'_> {
+    Source { dtype: array.dtype, shape: &array.shape, data: &array.data }
+}
+
+fn scalars(array: &Contents) -> Vec<Scalar> {
+    array.data.chunks(array.dtype.size()).map(|element| Scalar::read(array.dtype, element)).collect()
+}
 
 /// Asserts that the input was refused as malformed, in words that include all of `phrases`.
 #[track_caller]

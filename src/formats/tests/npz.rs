@@ -25,6 +25,14 @@ pub(super) fn archive(names: &[&str], data: &[u8], compress: bool) -> Result<Vec
     Ok(bytes)
 }
 
+/// An archive with the format `csr`, a part of a sparse matrix, and an array that is none.
+pub(super) fn sparse_archive() -> Vec<u8> {
+    let array = Source { dtype: DType::UInt8, shape: &[2], data: &[4, 5] };
+    let mut bytes = Vec::new();
+    npz::write_sparse(&mut bytes, "csr", &[("data", array), ("notes", array)], false).unwrap();
+    bytes
+}
+
 /// An archive of one deflated entry, whose directory declares `declared` bytes of it.
 pub(super) fn deflated(content: &[u8], declared: u64) -> Vec<u8> {
     let mut checksum = flate2::Crc::new();
@@ -152,4 +160,12 @@ fn every_truncation_is_refused() {
     for length in 0..FROM_NUMPY[1].len() {
         assert_refused(read(&FROM_NUMPY[1][..length]), &["truncated"]);
     }
+}
+
+#[test]
+fn a_sparse_archive_gives_its_format_as_characters() {
+    let arrays = npz::read_sparse(&mut Cursor::new(sparse_archive())).unwrap();
+    let found: Vec<_> = arrays.iter().map(|(name, array)| (name.as_str(), &*array.data)).collect();
+    assert_eq!(found, [("format", &b"csr"[..]), ("data", &[4, 5])]);
+    assert_refused(read(&sparse_archive()), &["format.npy", "only:", "Sparse.load_npz"]);
 }

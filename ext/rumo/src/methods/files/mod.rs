@@ -1,6 +1,7 @@
 //! The file formats, on the paths and streams that `lib/rumo/files.rb` hands over.
 
 mod csv;
+mod sparse;
 mod stream;
 
 use std::fs::File;
@@ -15,6 +16,9 @@ use rumo_core::formats::npz::ReadSeek;
 use rumo_core::formats::{Sink, safetensors};
 
 pub use self::csv::{read_csv, read_csv_in_pieces, write_csv};
+pub use self::sparse::{
+    read_libsvm, read_matrix_market, read_sparse_npz, write_libsvm, write_matrix_market, write_sparse_npz,
+};
 use self::stream::Stream;
 use crate::call::Call;
 use crate::error::Result;
