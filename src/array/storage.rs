@@ -72,9 +72,10 @@ impl State {
         self.readers.as_ref().is_some_and(|readers| readers.are_alive() || readers.may_include_a_call())
     }
 
-    /// The caller holds one clone of the storage's buffer.
+    /// The caller holds one clone of the storage's buffer. Unlike `strong_count`, `count` acquires, so a write that
+    /// follows cannot overtake the reads of a thread that has let go.
     fn has_readers(&self, buffer: &Shared<Buffer>) -> bool {
-        let is_in_use = Shared::strong_count(buffer) > 2;
+        let is_in_use = Shared::count(buffer) > 2;
         self.readers
             .as_ref()
             .is_some_and(|readers| readers.are_alive() || (readers.may_include_a_call() && is_in_use))

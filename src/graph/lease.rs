@@ -21,8 +21,10 @@ struct Claims {
 }
 
 impl Lease {
+    /// Acquires, since a buffer is written in place on the word of this count, and the reads of those who have let
+    /// go must come first.
     pub fn holders(&self) -> usize {
-        Shared::strong_count(&self.0)
+        Shared::count(&self.0)
     }
 
     /// Whether the buffer has ever had two owners.
