@@ -35,7 +35,8 @@ namespace :test do
 
   desc "Compile the CUDA form of the kernels in RUMO_KERNEL_CACHE, with the NVRTC on the library path"
   task :nvrtc do
-    CARGO.run("run", "--release", "--quiet", "--package", "rumo-drivers", "--example", "compile_cached",
-              File.expand_path(ENV.fetch("RUMO_KERNEL_CACHE")))
+    # `cargo run` takes only one package, and would compile its crates again with other features.
+    CARGO.run("build", "--release", "--quiet", "--workspace", "--example", "compile_cached")
+    sh File.join(CARGO.target, "release/examples/compile_cached"), ENV.fetch("RUMO_KERNEL_CACHE"), verbose: false
   end
 end

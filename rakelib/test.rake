@@ -19,24 +19,37 @@ minitest = lambda do |env|
   sh env, RbConfig.ruby, "-w", "-Ilib", "-e", loader, files, *ENV.fetch("TESTOPTS", "").shellsplit, verbose: false
 end
 
+# With `--package`, cargo would choose other features for some crates than the build does, and compile them again.
+cargo_test = ->(env) { CARGO.run("test", "--release", "--quiet", "--workspace", env:) }
+
 namespace :test do
-  desc "Run the core's tests, on each instruction set that this processor has"
+  desc "Run the core's tests"
   task :rust do
-    [{}, avx2, portable_simd].uniq.each do |env|
-      CARGO.run("test", "--release", "--quiet", "--package", "rumo-core", env:)
-    end
+    cargo_test.call({})
   end
 
   desc "Run the Ruby tests once (TEST=files, TESTOPTS=options)"
-  task quick: :compile do
+  task quick: %i[compile built]
+
+  desc "Like test:quick, on the libraries that lib/ already has"
+  task :built do
     minitest.call({})
   end
 
   desc "Run the Ruby tests as they are, on each instruction set, with everything fused, and with no shortcuts"
-  task ruby: :quick do
+  task ruby: %i[quick ruby_variants]
+
+  desc "Run the Rust and Ruby tests on the other instruction sets, with everything fused, and with no shortcuts"
+  task variants: %i[rust_variants ruby_variants]
+
+  task :rust_variants do
+    [avx2, portable_simd].reject(&:empty?).each(&cargo_test)
+  end
+
+  task ruby_variants: :compile do
     [portable_simd.merge(no_shortcuts), avx2.merge(fuse_everything)].each(&minitest)
   end
 end
 
-desc "Run every test"
-task test: %w[test:rust test:ruby test:devices]
+desc "Run every test once, in Rust and in Ruby, and on a device if there is one"
+task test: %w[compile test:rust test:quick test:devices]

@@ -14,6 +14,9 @@ module RumoBuild
     ROOT = File.expand_path("../..", __dir__)
     RUBY_FOLDER = RUBY_VERSION[/\A\d+\.\d+/]
     RUST_VERSION = File.read(File.join(ROOT, "Cargo.toml"))[/^rust-version = "(.+)"/, 1]
+    # libclang 14 cannot parse the checked-arithmetic header of recent Rubies. No binding needs it, and defining its
+    # include guard skips it.
+    CLANG_ARGUMENTS = "-DRBIMPL_STDCKDINT_H"
 
     INSTALL_RUST = "Install Rust #{RUST_VERSION} or later from https://rustup.rs, then try again.".freeze
     INSTALL_LIBCLANG = <<~TEXT
@@ -33,8 +36,12 @@ module RumoBuild
         found.find { |path| recent?(path) } or raise Error, "#{found.first} is too old or broken. #{INSTALL_RUST}"
       end
 
-      # What `gem install` does: builds the locked versions, installs the libraries and keeps nothing else.
+      # What `gem install` does: builds the locked versions, installs the libraries and keeps nothing else, unless
+      # RUMO_BUILD_DIR names a folder to build in.
       def install_gem(lib)
+        kept = ENV.fetch("RUMO_BUILD_DIR", "")
+        return new(kept).compile(lib, "--locked") unless kept.empty?
+
         Dir.mktmpdir("target", Dir.pwd) { |target| new(target).compile(lib, "--locked") }
       end
 
@@ -53,25 +60,40 @@ module RumoBuild
       end
     end
 
-    def initialize(target)
+    attr_reader :target
+
+    # `executable` and `env` choose another toolchain or another Ruby than this machine's own.
+    def initialize(target, executable: nil, env: {})
       @target = File.expand_path(target)
+      @executable = executable
+      @env = env
     end
 
     # Builds every library of the workspace, and installs them under the load path folder `lib`.
     def compile(lib, *flags, profile: "release")
       run("build", "--profile", profile, "--workspace", *flags)
-      libraries = Dir.glob("#{profile}/librumo*.{so,dylib}", base: @target)
-      raise Error, "cargo left no library in #{@target}/#{profile}" if libraries.empty?
+      install_libraries(profile, File.join(lib, "rumo", RUBY_FOLDER))
+    end
 
-      libraries.each do |library|
-        install(File.join(@target, library), File.join(lib, "rumo", RUBY_FOLDER, installed_name(library)))
-      end
+    # Copies the libraries from `output`, a folder within the target, under the names that Ruby requires.
+    def install_libraries(output, folder)
+      libraries = Dir.glob("#{output}/librumo*.{so,dylib}", base: @target)
+      raise Error, "cargo left no library in #{@target}/#{output}" if libraries.empty?
+
+      libraries.each { |library| install(File.join(@target, library), File.join(folder, installed_name(library))) }
+    end
+
+    # What a command that only asks a question prints.
+    def read(*arguments)
+      output, status = Open3.capture2(environment, cargo, *arguments, chdir: ROOT, binmode: true)
+      raise Error, "`cargo #{arguments.join(" ")}` failed" unless status.success?
+
+      output.force_encoding(Encoding::UTF_8)
     end
 
     def run(*arguments, env: {})
-      cargo = self.class.executable
       log = String.new
-      status = Open3.popen2e(environment(cargo).merge(env), cargo, *arguments, chdir: ROOT) do |_input, output, process|
+      status = Open3.popen2e(environment.merge(env), cargo, *arguments, chdir: ROOT) do |_input, output, process|
         output.binmode.each_line do |line|
           $stderr.print line
           log << line
@@ -85,15 +107,15 @@ module RumoBuild
 
     private
 
-    def environment(cargo)
-      # libclang 14 cannot parse the checked-arithmetic header of recent Rubies. No binding needs it, and defining
-      # its include guard skips it.
-      clang_arguments = [*ENV.fetch("BINDGEN_EXTRA_CLANG_ARGS", nil), "-DRBIMPL_STDCKDINT_H"].join(" ")
+    def cargo = @executable || self.class.executable
+
+    def environment
       {
-        "BINDGEN_EXTRA_CLANG_ARGS" => clang_arguments,
+        "BINDGEN_EXTRA_CLANG_ARGS" => [*ENV.fetch("BINDGEN_EXTRA_CLANG_ARGS", nil), CLANG_ARGUMENTS].join(" "),
         "CARGO_TARGET_DIR" => @target,
         "PATH" => path_with(File.dirname(cargo)),
-        "RUBY" => RbConfig.ruby
+        "RUBY" => RbConfig.ruby,
+        **@env
       }
     end
 
