@@ -14,6 +14,27 @@ class ConjugateGradientsTest < LinalgTestCase
     end
   end
 
+  def test_sparse_matrices_and_preconditioners
+    each_matrix([[30, 30]]) do |factor|
+      a = positive(factor.tril(1).triu)
+      b = noise(a.class, 30)
+      preconditioner = Rumo::Sparse.diag(1 / a.diagonal.real)
+      %i[rows columns].each do |compression|
+        x = Linalg.cg(Rumo::Sparse.from_dense(a).compress(compression), b, rtol: 1e-13, preconditioner:)
+
+        assert_instance_of a.class, x
+        assert_solves a, x.expand_dims(1), b.expand_dims(1)
+      end
+    end
+  end
+
+  def test_a_sparse_system_too_large_to_be_dense
+    size = 200_000
+    a = (Rumo::Sparse.eye(size) * 4e300) - ((Rumo::Sparse.eye(size, k: 1) + Rumo::Sparse.eye(size, k: -1)) * 1e300)
+
+    assert_operator (Linalg.cg(a, a.sum(axis: 1), rtol: 1e-10) - 1).abs.max, :<, 1e-6
+  end
+
   def test_result_types
     assert_array Rumo::DFloat, [1, 2], Linalg.cg([[4, 1], [1, 3]], [6, 7])
     assert_array Rumo::DFloat, [1, 2], Linalg.cg(Rumo::SFloat[[4, 1], [1, 3]], Rumo::Int8[6, 7])
@@ -113,7 +134,8 @@ class ConjugateGradientsTest < LinalgTestCase
     a = Rumo::DFloat.eye(2)
 
     assert_refusals(
-      LinalgError => [-> { Linalg.cg(a * NAN, [1, 1]) }, -> { Linalg.cg(a, [1, INFINITY]) },
+      LinalgError => [-> { Linalg.cg(Rumo::Sparse.diag([1, INFINITY]), [1, 1]) },
+                      -> { Linalg.cg(a * NAN, [1, 1]) }, -> { Linalg.cg(a, [1, INFINITY]) },
                       -> { Linalg.cg(a, [1, 1], x0: [NAN, 0]) }, -> { Linalg.cg(->(x) { x * NAN }, [1, 1]) }],
       ShapeError => [-> { Linalg.cg([[1, 2]], [1]) }, -> { Linalg.cg(a, [1, 2, 3]) }, -> { Linalg.cg(a, 1) },
                      -> { Linalg.cg([a, a], [1, 1]) }, -> { Linalg.cg(a, [1, 1], x0: [1]) },
@@ -138,6 +160,29 @@ class TruncatedSvdTest < LinalgTestCase
 
   def test_small_matrices_up_to_their_shorter_side
     each_matrix([[1, 1], [9, 4], [1, 5]]) { |a| (1..a.shape.min).each { |k| assert_truncates a, k } }
+  end
+
+  def test_sparse_matrices
+    each_matrix([[130, 90], [90, 130], [5, 4]]) do |full|
+      a = full * full.real.gt(0.8)
+
+      %i[rows columns].each { |lines| assert_truncates a, 4, given: Rumo::Sparse.from_dense(a).compress(lines) }
+    end
+    assert_truncates Rumo::DFloat.eye(70, 80), 3, given: Rumo::Sparse.eye(70, 80, type: Rumo::Bit)
+    assert_truncates Rumo::DFloat.zeros(70, 80), 3, given: Rumo::Sparse.from_entries([], [], 1.0, shape: [70, 80])
+  end
+
+  def test_a_sparse_matrix_too_large_to_be_dense
+    a = Rumo::Sparse.diag(1 / Rumo::DFloat.new(100_000).seq(1), k: 7)
+
+    assert_cells [1, 0.5], Linalg.truncated_svd(a, 2).first
+  end
+
+  def test_other_functions_ask_for_a_dense_matrix
+    a = Rumo::Sparse.eye(2)
+    [[:svd, a], [:inv, a], [:norm, a], [:solve, a, [1, 1]], [:dot, [1, 1], a], [:cg, a, a]].each do |call|
+      assert_match(/to_dense/, assert_raises(ArgumentError) { Linalg.public_send(*call) }.message)
+    end
   end
 
   def test_fewer_values_than_asked_for

@@ -15,7 +15,7 @@ module Rumo
     end
 
     def truncated_svd(a, k, random: nil, rtol: nil, maxiter: 10_000)
-      a = Operands.single_matrix(a)
+      a = Iterative.matrix(a)
       random ||= RandomGenerator.new(0)
       raise TypeError, "random: must be a Rumo::RandomGenerator" unless random in RandomGenerator
       raise ArgumentError, "k is #{k}, but a has shape #{a.shape}" if Iterative.count(k, "k") > a.shape.min
@@ -28,6 +28,8 @@ module Rumo
     # What lies between the arguments of these methods and their iterations, which work in double precision.
     module Iterative
       module_function
+
+      def matrix(given, name = "a") = given.is_a?(Sparse) ? given : Operands.single_matrix(given, name)
 
       def tolerance(given, name)
         number = Float(given) if given in Integer | Float | Rational
@@ -53,13 +55,14 @@ module Rumo
       # operand is.
       def on_the_cpu(operand, &)
         results = Rumo.with_device(:cpu, &)
-        results.is_a?(Array) ? results.map { |result| result.on(operand.device) } : results.on(operand.device)
+        device = operand.is_a?(Sparse) ? :cpu : operand.device
+        results.is_a?(Array) ? results.map { |result| result.on(device) } : results.on(device)
       end
 
       def solve(a, b, x0, preconditioner, limits)
         a = function_or_matrix(a, "a", b)
         preconditioner &&= function_or_matrix(preconditioner, "preconditioner", b)
-        type = Operands.float_type(*[a, b, x0].grep(NArray))
+        type = Operands.float_type(*[a, b, x0].select { |operand| operand in NArray | Sparse })
         solver = ConjugateGradients.new(operator(a, "a", type), operator(preconditioner, "preconditioner", type),
                                         **limits)
         sides, guesses = { "b" => b, "x0" => x0 }.map { |name, array| array && finite_doubles(array, name, type) }
@@ -69,16 +72,16 @@ module Rumo
       def function_or_matrix(given, name, b)
         return given if given.respond_to?(:call)
 
-        matrix = Operands.square(given, name)
+        matrix = matrix(given, name)
         return matrix if matrix.shape == [b.shape.first] * 2
 
         raise NArray::ShapeError, "incompatible dimensions: #{name} has shape #{matrix.shape}, and b #{b.shape}"
       end
 
       def operator(given, name, type)
-        return given && FunctionOperator.new(given, name) unless given.is_a?(NArray)
+        return MatrixOperator.new(finite_doubles(given, name, type)) if given in NArray | Sparse
 
-        MatrixOperator.new(finite_doubles(given, name, type))
+        given && FunctionOperator.new(given, name)
       end
 
       def decompose(a, k, random, limits)
@@ -93,8 +96,8 @@ module Rumo
         is_complex = [SComplex, DComplex].include?(type)
         raise ArgumentError, "#{name} is complex, but a and b are real" if Operands.complex?(array) && !is_complex
 
-        doubles = (is_complex ? DComplex : DFloat).cast(array.on(:cpu))
-        return doubles if doubles.empty? || doubles.isfinite.all?
+        doubles = (array.is_a?(Sparse) ? array : array.on(:cpu)).cast_to(is_complex ? DComplex : DFloat)
+        return doubles if doubles.shape.include?(0) || (doubles.isnan | doubles.isinf).sum.zero?
 
         raise NArray::LinalgError, "#{name} holds NaN or infinity"
       end

@@ -8,11 +8,17 @@ module Rumo
 
       # An array that arithmetic leaves alone, even if the given one is `inplace`.
       def array(given)
+        refuse_sparse if given.is_a?(Sparse)
         array = NArray.asarray(given)
         array = of_numbers(array) if array.is_a?(RObject) && !given.is_a?(NArray)
         raise ArgumentError, "invalid array type: #{array.class}" if array.is_a?(RObject) || array.is_a?(Struct)
 
         array.inplace? ? array.view : array
+      end
+
+      def refuse_sparse
+        raise ArgumentError, "this operand must be dense: call to_dense on it. A Sparse may be the matrix of cg or " \
+                             "truncated_svd, and has a dot and a norm of its own"
       end
 
       # A list with a Rational or a huge Integer in it makes objects.
@@ -39,11 +45,11 @@ module Rumo
       end
 
       # For a function whose result has a shape that depends on the elements.
-      def single_matrix(given)
-        matrix = matrix(given)
+      def single_matrix(given, name = "a")
+        matrix = matrix(given, name)
         return matrix if matrix.ndim == 2
 
-        raise NArray::ShapeError, "input array a must be 2-dimensional, not a stack of shape #{matrix.shape}"
+        raise NArray::ShapeError, "input array #{name} must be 2-dimensional, not a stack of shape #{matrix.shape}"
       end
 
       # The choice as a String. It may be given as a Symbol.
@@ -56,9 +62,11 @@ module Rumo
 
       def lower?(uplo) = choice(uplo, "uplo", %w[U L]) == "L"
 
-      def complex?(array) = array.is_a?(DComplex) || array.is_a?(SComplex)
+      def element_type(array) = array.is_a?(Sparse) ? array.dtype : array.class
 
-      def single?(array) = (array in SFloat | SComplex | HFloat | BFloat)
+      def complex?(array) = [SComplex, DComplex].any? { |type| element_type(array) <= type }
+
+      def single?(array) = [SFloat, SComplex, HFloat, BFloat].any? { |type| element_type(array) <= type }
 
       # The type of a result: single precision only if all operands have at most that.
       def float_type(*arrays)

@@ -11,7 +11,7 @@ module Rumo
 
       # The power of two that the largest part of an element has, or zero where scaling would gain nothing.
       def exponent(values)
-        return 0 if values.empty?
+        return 0 if values.shape.include?(0)
 
         parts = Operands.complex?(values) ? [values.real, values.imag] : [values]
         exponent = Math.frexp(parts.map { |part| part.abs.max }.max).last
@@ -34,15 +34,15 @@ module Rumo
 
       def initialize(matrix)
         @exponent = Scaling.exponent(matrix)
-        @matrix = Scaling.times(matrix, -@exponent)
+        @matrix = Scaling.times(matrix, -@exponent).compute
         @transpose = @matrix.transpose
       end
 
       def shape = @matrix.shape
 
-      def type = @matrix.class
+      def type = Operands.element_type(@matrix)
 
-      def to_dense = @matrix
+      def to_dense = @matrix.is_a?(Sparse) ? @matrix.to_dense : @matrix
 
       def apply(vector) = @matrix.dot(vector)
 

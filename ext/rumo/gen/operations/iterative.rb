@@ -1,11 +1,11 @@
 # frozen_string_literal: true
 
 topic "Iterative linear algebra", <<~TEXT
-  These functions of `Rumo::Linalg` only multiply by their matrix, so it may be large. [Linear
-  algebra](../linalg.md#iterative-methods) covers their accuracy, their cost and their errors.
+  These functions of `Rumo::Linalg` only multiply by their matrix, so it may be large, and a `Sparse`.
+  [Linear algebra](../linalg.md#iterative-methods) covers their accuracy, their cost and their errors.
 TEXT
 
-matrix_or_function = "(operand | ^(NArray) -> operand)"
+matrix_or_function = "(operand | Sparse | ^(NArray) -> operand)"
 
 section "Systems", on: :linalg
 
@@ -18,21 +18,21 @@ op "cg",
         "Either may be a function that gives its product with a vector.",
    example: <<~RUBY
      a = Rumo::DFloat[[4, 1], [1, 3]]
-     Rumo::Linalg.cg(a, [6, 7]) # => [1.0, 2.0]
+     Rumo::Linalg.cg(Rumo::Sparse.from_dense(a), [6, 7]) # => [1.0, 2.0]
      Rumo::Linalg.cg(a, [6, 7], preconditioner: ->(residual) { residual / a.diagonal }) # => [1.0, 2.0]
    RUBY
 
 section "Singular values", on: :linalg
 
 op "truncated_svd",
-   sig: "(operand a, Integer k, ?random: RandomGenerator?, ?rtol: Numeric?, ?maxiter: Integer) -> " \
+   sig: "(operand | Sparse a, Integer k, ?random: RandomGenerator?, ?rtol: Numeric?, ?maxiter: Integer) -> " \
         "[NArray, NArray, NArray]",
    doc: "The `k` largest singular values, largest first, with their left vectors as columns and their right ones " \
         "as rows, like `svd`. No residual is above `rtol` (1e-12, or `EPSILON` in single precision) times the " \
         "largest value, within `maxiter` restarts (10,000). The starting vectors come from `random`, or from a " \
         "fixed seed.",
    example: <<~RUBY
-     s, u, vt = Rumo::Linalg.truncated_svd([[3, 0, 0], [0, 1, 0], [0, 0, 2]], 2)
+     s, u, vt = Rumo::Linalg.truncated_svd(Rumo::Sparse.diag([3, 1, 2]), 2)
      s # => [3.0, 2.0]
      (u * s).dot(vt) # => [[3.0, 0.0, 0.0], [0.0, 0.0, 0.0], [0.0, 0.0, 2.0]]
    RUBY
