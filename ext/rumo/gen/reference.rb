@@ -1,5 +1,7 @@
 # frozen_string_literal: true
 
+require_relative "anchors"
+require_relative "numpy_index"
 require_relative "table"
 require_relative "template"
 
@@ -33,6 +35,26 @@ module RumoGenerator
     def public_rows(holder) = holder.operations.reject(&:private?)
 
     def code(text) = "`#{text}`"
+
+    def numpy_rows
+      NumpyIndex.new(topics.flat_map { |topic| entries_of(topic) }).lines.map do |line|
+        links = line.references.map { |entry| "[#{code(entry.heading)}](#{entry.link})" }
+        calls = [line.name, line.equivalent.numpy, line.equivalent.rumo].map { |text| code(text) }
+        [*calls, links.join(", ")].map { |cell| cell.gsub("|", "\\|") }
+      end
+    end
+
+    def entries_of(topic)
+      anchors = Anchors.new
+      anchors.add(topic.title)
+      topic.sections.select { |section| public_rows(section).any? }.flat_map do |section|
+        anchors.add(section.title)
+        public_rows(section).map do |operation|
+          heading = heading(operation)
+          NumpyIndex::Entry.new(topic, operation, heading, "#{topic.slug}.md#{anchors.add(heading)}")
+        end
+      end
+    end
 
     # The method as documentation usually writes it: `sum`, `NArray.zeros`, `NMath.exp`. One that only element
     # types have is shown on one of them.
