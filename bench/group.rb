@@ -1,8 +1,9 @@
 # frozen_string_literal: true
 
 module Bench
-  # One piece of work, in Ruby and in Python. `numo` says whether Numo has the methods for it.
-  Job = Struct.new(:title, :ruby, :python, :numo)
+  # One piece of work, in Ruby and in Python. `numo` says whether Numo has the methods for it, and
+  # `setup` holds the code, for each language, that runs once before it.
+  Job = Struct.new(:title, :ruby, :python, :numo, :setup)
 
   # The jobs in one file under jobs/. The file is evaluated inside its Group, and calls `about` and `job`.
   class Group
@@ -43,6 +44,8 @@ module Bench
 
     def jobs_of(other) = jobs.concat(Group.new(other).jobs)
 
-    def job(title, ruby, python = nil, numo: true) = jobs << Job.new(title, ruby, python, numo)
+    def setup(ruby, python) = @setup = { ruby:, python: }
+
+    def job(title, ruby, python = nil, numo: true) = jobs << Job.new(title, ruby, python, numo, @setup)
   end
 end

@@ -33,7 +33,11 @@ module Bench
       "sheet" => [:DFloat, [200, 24], -1..1], "prices" => [:DFloat, [24], 1..2], "outcomes" => [:DFloat, [200], 0..1],
       "logits" => [:SFloat, [100, 40], -4..4], "lexicon" => [:SFloat, [1000, 48], -1..1],
       "phrase" => [:Int64, [64], 0..1000], "cells" => [:UInt8, [128, 128], 0..2],
-      "roads" => [:DFloat, [120, 120], 1..100]
+      "roads" => [:DFloat, [120, 120], 1..100],
+      "users" => [:Int32, [1_500_007], 0..80_000], "tastes" => [:DFloat, [1_500_007], 0..1],
+      "stars" => [:DFloat, [1_500_007], 1..5],
+      "by_user" => [:DFloat, [80_000], 1..2], "by_item" => [:DFloat, [20_000], 1..2],
+      "user_traits" => [:DFloat, [80_000, 24], -1..1], "item_traits" => [:DFloat, [20_000, 24], -1..1]
     }.freeze
 
     attr_reader :folder

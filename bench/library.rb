@@ -53,7 +53,7 @@ module Bench
     # group's surroundings.
     def measure(jobs, inputs, **conditions)
       jobs = jobs.select { |job| job[@language] && (job.numo || !numo?) }
-      orders = jobs.map { |job| { code: job[@language], inputs: inputs.used_by(job[@language]) } }
+      orders = jobs.map { |job| order_for(job, inputs) }
       (_greeting, *answers), complaints = ask({ jobs: orders, folder: inputs.folder, probes: PROBES, **conditions })
       jobs.zip(answers).to_h do |job, answer|
         [job, Measurement.new(answer || { "error" => "the process ended: #{complaints.lines.first}" })]
@@ -61,6 +61,12 @@ module Bench
     end
 
     private
+
+    def order_for(job, inputs)
+      code = job[@language]
+      setup = job.setup&.fetch(@language).to_s
+      { code:, setup:, inputs: inputs.used_by("#{setup} #{code}") }
+    end
 
     def ask(orders)
       output, complaints, = Open3.capture3(*@command, stdin_data: JSON.generate(orders))

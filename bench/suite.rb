@@ -22,7 +22,7 @@ module Bench
     ALL = [
       new("operations", title: "Benchmark", file: "benchmark", timing: Timing.new(0.07, 3, 0.6),
                         groups: %w[arithmetic reductions indexing sorting products sizes expressions routines files
-                                   fusion linalg signals]),
+                                   fusion linalg signals sparse]),
       new("applications", title: "Benchmark of applications", file: "benchmark-applications",
                           timing: Timing.new(0.3, 3, 1.5),
                           groups: %w[everyday everyday_in_app programs programs_in_app server])

@@ -29,7 +29,8 @@ def compile_job(job):
     """A function that runs the job a number of times, and gives the value of its last line."""
     inputs = {given["name"]: read_input(**given) for given in job["inputs"]}
     *steps, last = job["code"].strip().splitlines()
-    scope = {"np": np}
+    scope = {"np": np, **inputs}
+    exec(job["setup"], scope)
     exec(LOOP.format(names=", ".join(inputs), steps="\n        ".join([*steps, f"result = {last}"])), scope)
     return lambda calls: scope["repeat"](calls, **inputs)
 

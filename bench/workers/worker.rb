@@ -46,6 +46,7 @@ module Bench
       finish = "result.compute if NArray === result" if @library::NArray.method_defined?(:compute)
       source = <<~RUBY
         lambda do |#{job[:inputs].map { |input| input[:name] }.join(", ")}|
+          #{job[:setup]}
           ->(calls) { (result = (#{job[:code]}); #{finish}) while (calls -= 1) >= 0; result }
         end
       RUBY

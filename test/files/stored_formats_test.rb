@@ -68,6 +68,17 @@ class StoredFormatsTest < RumoTest
     assert_equal stored, Marshal.dump(Rumo::RandomGenerator.new(42).tap(&:normal).tap { _1.spawn(2) })
   end
 
+  def test_sparse_matrices
+    matrix = Rumo::Sparse.from_entries([2, 0, 0], [0, 1, 2], [0.1, -2.5, 0], shape: [4, 3]).transpose
+    loaded = [Marshal.load(File.binread(fixture("sparse.marshal"))), # rubocop:disable Security/MarshalLoad
+              YAML.unsafe_load_file(fixture("sparse.yml")), Rumo::Sparse.load_npz(fixture("sparse.npz")),
+              Rumo::Sparse.load_matrix_market(fixture("sparse.mtx")),
+              Rumo::Sparse.load_libsvm(fixture("sparse.svm"), columns: 4).first]
+
+    assert_equal [matrix] * 5, loaded
+    assert_equal [3] * 5, loaded.map(&:nnz)
+  end
+
   private
 
   def fixture(name) = File.join(__dir__, "../fixtures", name)

@@ -32,7 +32,8 @@ class NumpyPageTest < RumoTest
   def test_the_reference_leads_from_a_name_to_the_right_entry
     index = Examples.text_of("docs/api/README.md")
     links = { "std" => "reductions.md#stddev", "flatnonzero" => "logic.md#where", "where" => "arithmetic.md#rumowhere",
-              "shuffle" => "random.md#randomgeneratorshuffle", "svd" => "linalg.md#linalgsvd", "add" => "arithmetic.md" }
+              "shuffle" => "random.md#randomgeneratorshuffle", "svd" => "linalg.md#linalgsvd",
+              "add" => "arithmetic.md", "toarray" => "sparse.md#sparseto_dense" }
 
     links.each { |name, link| assert_match(/^\| `#{name}` \|.*\(#{link}\) \|$/, index) }
   end

@@ -38,6 +38,10 @@ class RecipesTest < RumoTest
     assert_operator output_of("train_network")[/\d+/].to_i, :>=, 97
   end
 
+  def test_classifying_text
+    assert_operator output_of("classify_text")[/\d+/].to_i, :>=, 90
+  end
+
   def test_spectrum_and_fit
     assert_includes Examples.text_of("docs/recipes.md"), output_of("spectrum_and_fit")
   end

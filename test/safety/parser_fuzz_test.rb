@@ -32,6 +32,15 @@ class ParserFuzzTest < SafetyTestCase
     end
   end
 
+  def test_marshal_payloads_of_sparse_matrices
+    originals = [Rumo::Sparse.eye(3, 4), Rumo::Sparse.eye(0), Rumo::Sparse.diag([1i, 2], k: -1).transpose]
+    fuzz do
+      @input = pick(originals).send(:marshal_dump)
+      @input[@random.rand(7)] = @random.rand(3).zero? ? pick(FIELDS) : random_indices
+      Rumo::Sparse.allocate.send(:marshal_load, @input).tap(&:entries).diagonal
+    end
+  end
+
   def test_text
     fuzz do
       @input = Array.new(@random.rand(12)) { pick(TOKENS) + pick(["", " ", " ", "\n"]) }.join
@@ -43,6 +52,8 @@ class ParserFuzzTest < SafetyTestCase
   private
 
   def pick(list) = list.sample(random: @random)
+
+  def random_indices = pick(TYPES).cast(Array.new(@random.rand(5)) { @random.rand(0..4) % pick([2, 5]) })
 
   def damaged(payload)
     @random.rand(1..2).times do
@@ -73,7 +84,8 @@ class ParserFuzzTest < SafetyTestCase
 
   def outcome
     array = yield
-  rescue ArgumentError, TypeError, RangeError, EncodingError, Rumo::NArray::CastError, ShapeError, DimensionError
+  rescue ArgumentError, TypeError, RangeError, IndexError, EncodingError, Rumo::NArray::CastError, ShapeError,
+         DimensionError
     :refused
   rescue StandardError, NoMemoryError => e
     flunk "#{@input.inspect} raised #{e.inspect}"

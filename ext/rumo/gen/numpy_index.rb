@@ -15,7 +15,7 @@ module RumoGenerator
     ARRAY_CLASSES = ["NArray", *TYPES.map(&:name)].freeze
 
     # The page's variables that hold something other than an array.
-    CLASSES_OF_VARIABLES = { "rng" => "RandomGenerator" }.freeze
+    CLASSES_OF_VARIABLES = { "rng" => "RandomGenerator", "c" => "Sparse" }.freeze
 
     def initialize(entries, page = NumpyPage.new)
       @entries = entries
@@ -51,7 +51,7 @@ module RumoGenerator
       call = case node
              in [:call, receiver, _, [:@ident, name, _]] then [variable_in(receiver), name]
              in [:aref, receiver, _] then [variable_in(receiver), "[]"]
-             in [:binary, receiver, operator, _] then [variable_in(receiver), operator.to_s]
+             in [:binary, left, operator, _] then [variable_in(left), operator.to_s]
              in [:unary, operator, receiver] then [variable_in(receiver), operator.to_s]
              else nil
              end

@@ -24,12 +24,13 @@ module Rumo
     end
 
     def marshal_load(dump)
-      unless dump in [DUMP_VERSION, "rows" | "columns" => compression, [Integer, Integer] => shape, NArray, NArray, NArray]
+      case dump
+      in [DUMP_VERSION, "rows" | "columns" => compression, [Integer, Integer] => shape, NArray, NArray, NArray]
+        by_rows = Sparse.from_csr(*dump.last(3), shape:)
+        adopt(compression == "rows" ? by_rows : by_rows.transpose)
+      else
         raise ArgumentError, "this dump of a Sparse is damaged, or from a later release"
       end
-
-      by_rows = Sparse.from_csr(*dump.last(3), shape:)
-      adopt(compression == "rows" ? by_rows : by_rows.transpose)
     end
   end
 end

@@ -88,9 +88,9 @@ class Monkey
   # A small result is read, since a pending one or a view could hide a fault until then.
   def use(result)
     @returns += 1
-    return unless Rumo::NArray === result # rubocop:disable Style/CaseEquality
+    return unless result in Rumo::NArray | Rumo::Sparse
 
-    result.dup if result.size < 500 && @values.chance?(2)
+    (result.is_a?(Rumo::Sparse) ? result.entries : result.dup) if result.size < 500 && @values.chance?(2)
     @values.keep(result) if @values.chance?(8)
   end
 
@@ -98,10 +98,16 @@ class Monkey
     owner = place.owner == "Rumo" ? Rumo : Rumo.const_get(place.owner)
     type = { Rumo::NArray => @values.type, Rumo::Struct => Oddities::RECORD }.fetch(owner, owner)
     case place.scope
-    when :instance then owner == Rumo::RandomGenerator ? @values.generator : @values.array(type)
+    when :instance then instance_of(type)
     when :math then owner::Math
     else @values.chance?(4) ? owner : type
     end
+  end
+
+  def instance_of(type)
+    return @values.generator if type == Rumo::RandomGenerator
+
+    type == Rumo::Sparse ? @values.sparse : @values.array(type)
   end
 
   def arguments_for(parameters)

@@ -11,6 +11,8 @@ class Oddities
   TYPES = [*RumoGenerator::TYPES.map { |type| Rumo.const_get(type.name) }, RECORD].freeze
   SHAPES = [[], [0], [1], [2], [3], [3], [4], [70], [0, 3], [3, 0], [1, 3], [3, 1], [2, 2], [2, 3], [3, 3], [3, 3],
             [2, 3, 3], [2, 0, 2], [1, 2, 1, 2, 3], [1] * 62].freeze
+  MATRIX_SHAPES = [[0, 0], [0, 3], [3, 0], [1, 3], [3, 1], [2, 2], [2, 3], [3, 3], [3, 3], [3, 3], [4, 70],
+                   [3, (2**32) - 1]].freeze
   VAST_AND_EMPTY = [[0, 2**62], [2**40, 0], [2**40, 0, 2**40], [0, 2**62, 2**62]].freeze
   EXTREMES = [255, -129, 2**31, -(2**31), 2**32, 2**58, (2**62) - 1, (2**63) - 1, -(2**63), 2**64, 10**40].freeze
   FRACTIONS = [0.0, -0.0, 0.5, -2.5, 1e-320, 1e300, Float::NAN, Float::INFINITY, -Float::INFINITY, 1r / 3, 2i].freeze
@@ -30,8 +32,10 @@ class Oddities
   # What a word in a signature calls for.
   KINDS = { /operand|NArray|Bit/ => :array, /operand/ => :latest, /operand|Numeric|Float|element/ => :number,
             /Integer|axes|shape/ => :integer, /axes|shape|Array\[/ => :list, /subscript/ => :subscript,
-            /dtype|singleton/ => :type, /Symbol|:\w/ => :symbol, /String|path|Path/ => :text, /IO/ => :stream,
-            /RandomGenerator/ => :generator,
+            /dtype|singleton/ => :type, /Symbol|:\w/ => :symbol, /String|path|Path/ => :text,
+            /RandomGenerator/ => :generator, /Sparse/ => :sparse, /Array\[Sparse/ => :sparse_list,
+            /:rows/ => :compression, /sink|source/ => :text, /sink|source|IO/ => :stream,
+            /\A\??shape:/ => :matrix_shape,
             /bool/ => :flag, /Range|axes/ => :range, /\A\??(operand|axes|Range)/ => :endless }.freeze
 
   # Raises or changes an array whenever it is asked for anything.
@@ -54,6 +58,7 @@ class Oddities
     @random = random
     @throws = 0
     @arrays = TYPES.to_h { |type| [type, Array.new(8)] }
+    @matrices = Array.new(16)
     @meddler = Meddler.new(self)
   end
 
@@ -63,18 +68,16 @@ class Oddities
   def chance?(odds) = @random.rand(odds).zero?
 
   def one_of(kinds) = kinds.empty? || chance?(6) ? anything : send(pick(kinds))
-  def anything = send(pick(%i[array array integer number extreme list range symbol text type other meddler]))
+  def anything = send(pick(%i[array array sparse integer number extreme list range symbol text type other meddler]))
 
   # Arrays are used again, as earlier calls left them.
-  def array(type = self.type)
-    shelf = @arrays.fetch(type)
-    slot = @random.rand(shelf.size)
-    @latest = shelf[slot] = shelf[slot].nil? || chance?(12) ? fresh(type) : shelf[slot]
-  end
+  def array(type = self.type) = @latest = from_shelf(@arrays.fetch(type)) { fresh(type) }
+
+  def sparse = chance?(200) ? Rumo::Sparse.allocate : from_shelf(@matrices) { fresh_sparse }
 
   # Lets later calls work on the result of this one.
   def keep(result)
-    shelf = @arrays[result.class]
+    shelf = result.is_a?(Rumo::Sparse) ? @matrices : @arrays[result.class]
     shelf[@random.rand(shelf.size)] = result if shelf && result.size < 500 && result.shape.all? { |len| len < 500 }
   end
 
@@ -97,6 +100,11 @@ class Oddities
   private
 
   attr_reader :meddler
+
+  def from_shelf(shelf)
+    slot = @random.rand(shelf.size)
+    shelf[slot] = shelf[slot].nil? || chance?(12) ? yield : shelf[slot]
+  end
 
   def leave
     @throws += 1
@@ -122,6 +130,9 @@ class Oddities
   def text = pick(TEXTS)
   def stream = StringIO.new(text.dup)
   def flag = chance?(2)
+  def compression = pick(%i[rows columns])
+  def matrix_shape = pick(MATRIX_SHAPES)
+  def sparse_list = Array.new(@random.rand(4)) { sparse }
   def other = pick(OTHERS)
   def subscript = send(pick(%i[integer integer endless list array symbol flag]))
 
@@ -131,6 +142,15 @@ class Oddities
 
     array = type.cast(cells(type, shape.inject(1, :*)))
     in_some_state(shape.empty? ? type.new([]).fill(array[0]) : array.reshape!(*shape))
+  end
+
+  def fresh_sparse
+    shape = matrix_shape
+    type = pick(TYPES - [Rumo::RObject, RECORD])
+    count = shape.include?(0) ? 0 : pick([0, 1, 5, 12])
+    rows, columns = shape.map { |length| Rumo::Int64.cast(Array.new(count) { @random.rand(length) }) }
+    matrix = Rumo::Sparse.from_entries(rows, columns, type.cast(cells(type, count)), shape:)
+    chance?(2) ? matrix.transpose : matrix
   end
 
   def cells(type, count)

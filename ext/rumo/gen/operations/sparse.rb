@@ -8,8 +8,8 @@ TEXT
 matrix = "Rumo::Sparse.from_dense([[1, 0, 2], [0, 0, -3]])"
 parts = "[NArray, NArray, NArray]"
 
-section "Making one", "`type:` is the class of the elements, which otherwise keep their own.", on: :sparse,
-                                                                                               scope: :class
+section "Making one", "`type:` is the class of the elements, which otherwise keep their own.",
+        on: :sparse, scope: :class
 
 op "from_entries",
    sig: "(operand rows, operand columns, operand values, ?shape: Array[Integer]?, ?type: dtype?) -> Sparse",
