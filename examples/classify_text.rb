@@ -11,12 +11,12 @@ LENGTH = 100
 VOCABULARY = 50_000
 TOPICS = 4
 
-# Words are numbers, and as in any language a few are very common. One in ten is of its document's topic.
+# Words are numbers, and as in any language a few are very common. One in eight is of its document's topic.
 rng = Rumo::RandomGenerator.new(3)
 topics = rng.integers(DOCUMENTS, high: TOPICS)
 words = rng.choice(VOCABULARY, DOCUMENTS, LENGTH, weights: 1 / Rumo::DFloat.new(VOCABULARY).seq(10))
 jargon = (words + ((topics[true, :new] + 1) * 1000)) % VOCABULARY
-words = Rumo.where(rng.uniform(DOCUMENTS, LENGTH) < 0.1, jargon, words)
+words = Rumo.where(rng.uniform(DOCUMENTS, LENGTH) < 0.125, jargon, words)
 
 # A row for each document and a column for each word, which would take 8 GB if it were dense. Repeats add up.
 documents = Rumo::Int32.new(DOCUMENTS).seq.repeat(LENGTH)

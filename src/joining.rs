@@ -37,7 +37,7 @@ pub fn concatenate(pieces: &[Array], dtype: DType, ndim: usize, axis: usize) -> 
     }
     let result = Array::from_buffer(dtype, &shape, buffer)?;
     for (piece, place) in planned {
-        result.with_layout(result.layout().sliced(axis, place.start, 1, place.len())?).store_array(piece)?;
+        result.cut(axis, place)?.store_array(piece)?;
         checkpoint()?;
     }
     Ok(result)

@@ -12,6 +12,8 @@ pub use operand::{Operand, Reader};
 pub(crate) use small::Elements;
 pub use storage::{Storage, Writing};
 
+use std::ops::Range;
+
 use crate::device::Device;
 use crate::error::{Error, Result};
 use crate::graph::{self, Expr};
@@ -343,6 +345,15 @@ impl Array {
 
     pub fn permuted(&self, order: &[usize]) -> Result<Self> {
         Ok(self.with_layout(self.layout.permuted(order)?))
+    }
+
+    pub fn transposed(&self) -> Result<Self> {
+        Ok(self.with_layout(self.layout.transposed()?))
+    }
+
+    /// A view of some places along one axis.
+    pub fn cut(&self, axis: usize, places: Range<usize>) -> Result<Self> {
+        Ok(self.with_layout(self.layout.sliced(axis, places.start, 1, places.len())?))
     }
 
     /// The last axis of a row-major array moved to `position`, in row-major storage again.

@@ -11,7 +11,8 @@ pub fn compare(op: Op, common: DType, left: &Operand, right: &Operand, reader: &
     match (left, right) {
         (Operand::Array(array), Operand::Scalar(value @ (Scalar::Int(_) | Scalar::Float(_)))) => {
             if let Some(range) = array.dtype().integer_range() {
-                return against_number(op, &reader.read_array(array)?, range, *value);
+                let dtype = if op.takes(array.dtype()) { array.dtype() } else { common };
+                return against_number(op, &reader.read(left, dtype)?, range, *value);
             }
         }
         (Operand::Array(one), Operand::Array(other)) => match (one.dtype().kind(), other.dtype().kind()) {

@@ -149,11 +149,6 @@ fn reversed(array: &Array) -> Result<Array> {
     Ok(array.with_layout(array.layout().reversed(AxisSet::ALL)?))
 }
 
-/// A view of some places along one axis.
-fn cut(array: &Array, axis: usize, places: &Range<usize>) -> Result<Array> {
-    Ok(array.with_layout(array.layout().sliced(axis, places.start, 1, places.len())?))
-}
-
 fn norm(array: &Array) -> Result<f64> {
     Ok(reductions::norm(array, None, &Options::along(AxisSet::ALL))?.first()?.to_f64())
 }

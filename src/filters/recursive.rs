@@ -3,7 +3,7 @@
 use num_complex::Complex64;
 use num_traits::Num;
 
-use super::{Convolution, Mode, apply, cut};
+use super::{Convolution, Mode, apply};
 use crate::array::Array;
 use crate::error::{Error, Result};
 use crate::kernels::Op;
@@ -68,7 +68,7 @@ impl Filter {
 
     /// The coefficients divided by `a[0]`.
     fn normalized(&self, coefficients: &Array, dtype: DType) -> Result<Array> {
-        apply(Op::Div, &[&converted(coefficients.clone(), dtype)?, &cut(&self.a, 0, &(0..1))?])
+        apply(Op::Div, &[&converted(coefficients.clone(), dtype)?, &self.a.cut(0, 0..1)?])
     }
 
     /// With no feedback, the state is what earlier samples add to the start, and later the overhang at the end.
@@ -78,9 +78,9 @@ impl Filter {
         shape[axis] = order + 1;
         let kernel = converted(self.normalized(&self.b, dtype.widest())?, dtype)?.reshaped(&shape)?;
         let full = Convolution::new(&converted(signal.clone(), dtype)?, &kernel, Mode::Full)?.compute()?;
-        let start = cut(&full, axis, &(0..order))?;
+        let start = full.cut(axis, 0..order)?;
         start.store_array(&apply(Op::Add, &[&start, state])?)?;
-        Ok([cut(&full, axis, &(0..len))?.copy()?, cut(&full, axis, &(len..len + order))?.copy()?])
+        Ok([full.cut(axis, 0..len)?.copy()?, full.cut(axis, len..len + order)?.copy()?])
     }
 
     /// In double precision whatever the type, since feedback magnifies rounding errors.

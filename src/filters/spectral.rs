@@ -1,6 +1,6 @@
 //! Convolution as a product of spectra.
 
-use super::{Convolution, apply, cut};
+use super::{Convolution, apply};
 use crate::array::Array;
 use crate::error::Result;
 use crate::fourier::{Direction, Extent, Family, Norm, Transform, fast_len};
@@ -22,7 +22,7 @@ pub fn convolve(convolution: &Convolution) -> Result<Array> {
     let product = apply(Op::Mul, &[&spectrum(&convolution.signal)?, &spectrum(&convolution.kernel)?])?;
     let circular = transform(&product, inverse, Direction::Inverse)?;
     let mut ranges = convolution.part.iter().enumerate();
-    ranges.try_fold(circular, |array, (axis, places)| cut(&array, axis, places))?.copy()
+    ranges.try_fold(circular, |array, (axis, places)| array.cut(axis, places.clone()))?.copy()
 }
 
 /// In terms of a direct sum of real numbers.

@@ -164,17 +164,15 @@ fn run_on_parts(step: &Step, array: &Array) -> Result<Array> {
 
 /// The array cut to `len` along an axis, or padded to it with zeros.
 fn resized(array: Array, axis: usize, len: usize) -> Result<Array> {
-    let start_of =
-        |array: &Array, len| array.layout().sliced(axis, 0, 1, len).map(|part| array.with_layout(part));
     let own_len = array.shape()[axis];
     if own_len >= len {
-        return if own_len == len { Ok(array) } else { start_of(&array, len) };
+        return if own_len == len { Ok(array) } else { array.cut(axis, 0..len) };
     }
     let mut shape = Shape::from_slice(array.shape());
     shape[axis] = len;
     let padded = Array::zeros(array.dtype(), &shape)?;
     if array.size() > 0 {
-        start_of(&padded, own_len)?.store_array(&array)?;
+        padded.cut(axis, 0..own_len)?.store_array(&array)?;
     }
     Ok(padded)
 }

@@ -95,7 +95,7 @@ impl<R: Recipe> Crew<'_, R> {
 }
 
 /// Replaces each count by the sum of those before it, and gives the last sum. The last count is ignored.
-fn accumulate(counts: &mut [usize]) -> Result<usize> {
+pub(super) fn accumulate(counts: &mut [usize]) -> Result<usize> {
     let (mut sum, len) = (0usize, counts.len());
     threads::for_each_in_order(len.div_ceil(WORK_PER_TASK), len, |task| {
         for count in &mut counts[task * WORK_PER_TASK..len.min((task + 1) * WORK_PER_TASK)] {
@@ -118,7 +118,10 @@ fn batches(work_before: &[usize]) -> Result<Vec<Range<usize>>> {
     Ok(batches)
 }
 
-fn split<T>(mut rest: &mut [T], lens: impl ExactSizeIterator<Item = usize>) -> Result<Vec<&mut [T]>> {
+pub(super) fn split<T>(
+    mut rest: &mut [T],
+    lens: impl ExactSizeIterator<Item = usize>,
+) -> Result<Vec<&mut [T]>> {
     let mut pieces = try_vec(lens.len())?;
     pieces.extend(lens.map(|len| rest.split_off_mut(..len).expect("the pieces make up the whole")));
     Ok(pieces)

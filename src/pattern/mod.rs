@@ -1,12 +1,14 @@
 //! Where the entries of a sparse matrix lie. Nothing here knows of their values.
 
 mod build;
+mod flip;
 mod lines;
 mod sharing;
 
 use std::sync::Arc;
 
 pub use build::{Recipe, build};
+pub use flip::flip;
 pub use lines::{Lines, runs};
 pub use sharing::Totals;
 

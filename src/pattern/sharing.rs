@@ -10,7 +10,9 @@ use super::Lines;
 use super::lines::partition_point;
 use crate::error::Result;
 use crate::memory::Scratch;
-use crate::tuning::{ENTRIES_PER_TASK, LEAST_ENTRIES_PER_TASK, MOST_SCATTERED_PARTS, WORK_PER_TASK};
+use crate::tuning::{
+    ENTRIES_PER_TASK, ENTRIES_PER_TURN, LEAST_ENTRIES_PER_TASK, MOST_SCATTERED_PARTS, WORK_PER_TASK,
+};
 use crate::{threads, try_vec};
 
 /// The running totals of each line, or of each index.
@@ -82,7 +84,7 @@ impl<S: Pod + Send + Sync> Totals<'_, S> {
         let mut parts = (0..count).map(|_| Scratch::filled(len, self.empty)).collect::<Result<Vec<_>>>()?;
 
         // A part may be long, so all take turns that are short enough for interrupts to be answered.
-        let (share, turn) = (nnz.div_ceil(count), (32 * ENTRIES_PER_TASK / self.width).max(1));
+        let (share, turn) = (nnz.div_ceil(count), (ENTRIES_PER_TURN / self.width).max(1));
         for done in (0..share).step_by(turn) {
             let step = turn.min(share - done);
             let tasks = parts.iter_mut().enumerate().collect();

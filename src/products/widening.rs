@@ -33,7 +33,7 @@ pub fn multiply(left: &Array, right: &Array, dtype: DType, shape: &[usize]) -> R
 
 /// The exact product as `Int32`, if both factors are bytes, and the larger has each of its lanes in one piece.
 fn of_bytes(left: &Array, right: &Array, shape: &[usize]) -> Result<Option<Array>> {
-    let (rows, columns) = (left, right.with_layout(right.layout().transposed()?));
+    let (rows, columns) = (left, right.transposed()?);
     let depth = right.shape()[0];
     let large = if rows.size() < columns.size() { &columns } else { rows };
     let are_bytes =
@@ -83,14 +83,11 @@ fn in_slabs(left: &Array, right: &Array, dtype: DType, shape: &[usize]) -> Resul
     let (small, product) = (converted(small.clone(), dtype)?, Array::zeros(dtype, shape)?);
     let (len, slab_len) = (large.shape()[axis], (WIDENED_SLAB / right.shape()[0]).max(1));
     for start in (0..len).step_by(slab_len) {
-        let cut = |array: &Array, axis: usize| {
-            let layout = array.layout().sliced(axis, start, 1, slab_len.min(len - start));
-            layout.map(|layout| array.with_layout(layout))
-        };
-        let slab = cut(large, axis)?;
+        let places = start..len.min(start + slab_len);
+        let slab = large.cut(axis, places.clone())?;
         let factors @ [left, right] = if cuts_rows { [&slab, &small] } else { [&small, &slab] };
         let part = multiply_stacks(factors, dtype, &[], &dot_shape(left.shape(), right.shape())?)?;
-        cut(&product, product_axis)?.store_array(&part)?;
+        product.cut(product_axis, places)?.store_array(&part)?;
         threads::checkpoint()?;
     }
     Ok(product)

@@ -44,7 +44,7 @@ impl Matrix {
         };
         let values = values.broadcast_to(rows.shape())?;
         let values = match order {
-            Some(order) => take(&values, &order, 1)?,
+            Some(order) => take(&values, &order)?,
             None => values.copy_to(Device::CPU)?,
         };
         if has_repeats {
@@ -73,18 +73,6 @@ impl Matrix {
             return Err(Error::Subscripts(message).into());
         }
         Self::from_entries(&line_of_each(&starts)?, columns, values, shape)
-    }
-
-    /// The same matrix in compressed rows if `major` is 0, or columns if it is 1.
-    pub fn compressed(&self, major: usize) -> Result<Self> {
-        if major == self.pattern.major() {
-            return Ok(self.clone());
-        }
-        let (lines, [old_lines, old_indices]) = (self.pattern.lines(), self.coordinates()?);
-        self.compute()?;
-        let flipped =
-            Self::from_entries(&old_indices, &old_lines, &self.values, [lines.line_len(), lines.count()])?;
-        Ok(if major == 0 { flipped } else { flipped.transposed() })
     }
 }
 
@@ -157,7 +145,7 @@ impl Keys {
         let mut order = Scratch::<i64>::new(self.keys.len())?;
         sorting::lanes::argsort(&self.keys, self.keys.len(), &mut order)?;
         let order = Scratch::from_buffer(order.into_buffer());
-        self.keys = take_words(&self.keys, &order, 1)?;
+        self.keys = take_words(&self.keys, &order)?;
         Ok(order)
     }
 }

@@ -1,7 +1,7 @@
 //! Element-wise operations, which visit only the entries for as long as the other elements stay zero.
 
 use super::Matrix;
-use super::merge::aligned;
+use super::merge::merge;
 use crate::array::{Array, Operand};
 use crate::elementwise;
 use crate::error::{Error, Result};
@@ -81,9 +81,7 @@ fn zip_sparse(op: Op, dtype: DType, left: &Matrix, right: &Matrix) -> Result<Mat
         Zero::IfFirst => [true, false],
         Zero::IfAny => [false, false],
     };
-    let [left, right] = aligned(left, right, keeps_own)?;
-    let values = [&left, &right].map(|matrix| Operand::from(matrix.values.clone()));
-    Ok(left.with_values(elementwise::apply(op, dtype, &[&values[0], &values[1]], None)?))
+    merge(op, dtype, [left, right], keeps_own)
 }
 
 /// The matrix is operand number `side`.

@@ -13,7 +13,8 @@ impl Matrix {
     /// The row, the column and the value of each entry, in row-major order.
     pub fn entries(&self) -> Result<[Array; 3]> {
         let by_rows = self.compressed(0)?;
-        let ([rows, columns], shape) = (by_rows.coordinates()?, self.shape());
+        let (lines, shape) = (by_rows.pattern.lines(), self.shape());
+        let (rows, columns) = (line_of_each(lines.starts())?, vector(lines.indices())?);
         Ok([positions(&rows, shape[0])?, positions(&columns, shape[1])?, by_rows.copy_of_values()?])
     }
 
@@ -47,12 +48,6 @@ impl Matrix {
         }
         let by_lines = Array::from_buffer(dtype, &shape, buffer)?;
         if self.pattern.major() == 0 { Ok(by_lines) } else { by_lines.permuted(&[1, 0])?.copy() }
-    }
-
-    /// The line and the index of each entry, as `UInt32`.
-    pub(super) fn coordinates(&self) -> Result<[Array; 2]> {
-        let lines = self.pattern.lines();
-        Ok([line_of_each(lines.starts())?, vector(lines.indices())?])
     }
 
     fn copy_of_values(&self) -> Result<Array> {

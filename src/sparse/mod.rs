@@ -19,9 +19,10 @@ pub use stack::stack;
 
 use crate::array::Array;
 use crate::error::{Error, Result};
-use crate::pattern::Pattern;
+use crate::memory::Scratch;
+use crate::pattern::{Lines, Pattern, flip};
 use crate::schedule;
-use crate::types::{DType, Kind};
+use crate::types::{DType, Kind, Word, with_word};
 use crate::view::View;
 
 /// It never changes, since nothing else can reach its values.
@@ -36,6 +37,12 @@ impl Matrix {
     fn new(pattern: Pattern, values: Array) -> Self {
         assert!(values.shape() == [pattern.nnz()] && values.device().is_cpu());
         Self { pattern, values }
+    }
+
+    /// From lines with the bits of a value for each entry.
+    fn from_words<W: Word>((lines, words): (Lines, Scratch<W>), major: usize, dtype: DType) -> Result<Self> {
+        let values = Array::from_buffer(dtype, &[lines.nnz()], words.into_buffer())?;
+        Ok(Self::new(Pattern::new(lines, major), values))
     }
 
     fn with_values(&self, values: Array) -> Self {
@@ -65,6 +72,17 @@ impl Matrix {
 
     pub fn transposed(&self) -> Self {
         Self::new(self.pattern.transposed(), self.values.clone())
+    }
+
+    /// The same matrix in compressed rows if `major` is 0, or columns if it is 1.
+    pub fn compressed(&self, major: usize) -> Result<Self> {
+        if major == self.pattern.major() {
+            return Ok(self.clone());
+        }
+        let (dtype, values) = (self.dtype(), self.values_as(self.dtype())?);
+        with_word!(dtype.size(), W => {
+            Self::from_words(flip::<W>(self.pattern.lines(), elements(&values))?, major, dtype)
+        })
     }
 
     pub fn cast(&self, dtype: DType) -> Result<Self> {

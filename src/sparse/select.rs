@@ -2,15 +2,14 @@
 
 use std::ops::Range;
 
-use super::Matrix;
-use super::take::take;
+use super::{Matrix, elements};
 use crate::array::Array;
 use crate::error::{Error, Result};
 use crate::indexing::{self, Subscript};
 use crate::layout::{Axis, resolve_index};
 use crate::memory::Scratch;
 use crate::pattern::{Lines, Pattern, Recipe, build};
-use crate::types::{Cell, DType, Scalar};
+use crate::types::{Cell, DType, Scalar, Word, with_word};
 use crate::{threads, try_vec};
 
 impl Matrix {
@@ -39,9 +38,12 @@ impl Matrix {
 
         let (source, [lines, indices]) = (self.pattern.lines(), self.pattern.major_first(choices));
         let [count, line_len] = self.pattern.major_first(selected);
-        let selection = Selection { source, lines, indices: Placement::new(indices, source.line_len())? };
-        let (lines, sources) = build(&selection, count, line_len)?;
-        Ok(Self::new(Pattern::new(lines, self.pattern.major()), take(&self.values, &sources, 1)?))
+        let indices = Placement::new(indices, source.line_len())?;
+        let (dtype, values) = (self.dtype(), self.values_as(self.dtype())?);
+        with_word!(dtype.size(), W => {
+            let selection = Selection::<W> { source, values: elements(&values), lines, indices };
+            Self::from_words(build(&selection, count, line_len)?, self.pattern.major(), dtype)
+        })
     }
 }
 
@@ -121,13 +123,14 @@ impl Placement {
     }
 }
 
-struct Selection<'a> {
+struct Selection<'a, W> {
     source: &'a Lines,
+    values: &'a [W],
     lines: Choice,
     indices: Placement,
 }
 
-impl Selection<'_> {
+impl<W> Selection<'_, W> {
     fn entries_of(&self, line: usize) -> Range<usize> {
         self.source.entries_of(self.lines.get(line))
     }
@@ -144,9 +147,8 @@ impl Selection<'_> {
     }
 }
 
-impl Recipe for Selection<'_> {
-    /// The entry of the source.
-    type Item = usize;
+impl<W: Word> Recipe for Selection<'_, W> {
+    type Item = W;
     /// Room to sort the entries of a line.
     type Workspace = Vec<(u32, usize)>;
 
@@ -169,12 +171,14 @@ impl Recipe for Selection<'_> {
         }
     }
 
-    fn write(&self, line: usize, placed: &mut Self::Workspace, indices: &mut [u32], sources: &mut [usize]) {
-        let (old_indices, slots) = (self.source.indices(), indices.iter_mut().zip(sources));
+    fn write(&self, line: usize, placed: &mut Self::Workspace, indices: &mut [u32], values: &mut [W]) {
+        let old_indices = self.source.indices();
         match &self.indices {
             Placement::Span(span) => {
-                for ((index, source), entry) in slots.zip(self.entries_within(line, span)) {
-                    (*index, *source) = (old_indices[entry] - span.start as u32, entry);
+                let entries = self.entries_within(line, span);
+                values.copy_from_slice(&self.values[entries.clone()]);
+                for (index, old) in indices.iter_mut().zip(&old_indices[entries]) {
+                    *index = old - span.start as u32;
                 }
             }
             Placement::Table(table) => {
@@ -185,7 +189,9 @@ impl Recipe for Selection<'_> {
                         .extend(places[starts[index]..starts[index + 1]].iter().map(|&place| (place, entry)));
                 }
                 placed.sort_unstable_by_key(|&(place, _)| place);
-                slots.zip(placed.drain(..)).for_each(|((index, source), pair)| (*index, *source) = pair);
+                for ((index, value), (place, entry)) in indices.iter_mut().zip(values).zip(placed.drain(..)) {
+                    (*index, *value) = (place, self.values[entry]);
+                }
             }
         }
     }

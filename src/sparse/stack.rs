@@ -35,7 +35,7 @@ pub fn stack(matrices: &[Matrix], axis: usize) -> Result<Matrix> {
     }
     let stack = Stack { parts, adds_lines: axis == major };
     let (lines, sources) = build(&stack, shape[major], shape[1 - major])?;
-    let values = if stack.adds_lines { values } else { take(&values, &sources, 1)? };
+    let values = if stack.adds_lines { values } else { take(&values, &sources)? };
     Ok(Matrix::new(Pattern::new(lines, major), values))
 }
 

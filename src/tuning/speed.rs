@@ -116,6 +116,13 @@ pub const MOST_WIDENED_WHOLE: usize = 16 * WIDENED_PIECE;
 /// Below this length, adding up the lanes of a dot product of bytes costs more than widening them saves.
 pub const SHORTEST_BYTE_DOT: usize = 32;
 
+// Sparse matrices
+
+/// Work that cannot be cut into tasks pauses for interrupts after so many entries.
+pub const ENTRIES_PER_TURN: usize = 1 << 19;
+/// With fewer entries of each old line, a thread that fills new lines would spend its time looking for them.
+pub const LEAST_ENTRIES_PER_BAND: usize = 4;
+
 // Fourier transforms
 
 /// A task takes so much of lanes that lie in rows.

@@ -27,7 +27,7 @@ class SparseSafetyTest < SafetyTestCase
       matrix = scattered(SIDE, 1000)
       limit_growth_to 1024 * MEGABYTE
       results = [matrix.dot(matrix.transpose), matrix + matrix.transpose, matrix[1.., (0..).step(2)],
-                 Rumo::Sparse.hstack([matrix, matrix]), Rumo::NMath.sqrt(matrix), matrix.argmin(axis: 0)]
+                 Rumo::Sparse.hstack([matrix, matrix]), Rumo::NMath.sqrt(matrix), matrix.argmax(axis: 0)]
 
       assert(results.all? { |result| result.max.positive? })
       assert_raises(NoMemoryError) { matrix.to_dense }

@@ -98,6 +98,13 @@ class SparseElementwiseTest < SparseTestCase
     %i[eq ge le].each { |name| assert_fills { Sparse.eye(2).public_send(name, Sparse.eye(2, k: 1)) } }
   end
 
+  def test_signed_and_unsigned_integers_are_compared_exactly
+    signed = Sparse.from_dense(Rumo::Int64[[-1, 0, (2**63) - 1]])
+    unsigned = Sparse.from_dense(Rumo::UInt64[[(2**64) - 1, 1, 2**63]])
+
+    assert_sparse Rumo::Bit[[1, 1, 1]], signed < unsigned
+  end
+
   def test_a_product_of_two_patterns_is_zero_where_either_stores_nothing
     [[SMALL, :special], [EMPTY, :exact], [LARGE, :exact]].each do |patterns, values|
       each_twins([Rumo::DFloat], patterns, values:) do |a, pattern|

@@ -39,7 +39,10 @@ class SparseReductionsTest < SparseTestCase
   end
 
   def test_long_lines
-    each_twins([Rumo::DFloat], LARGE) { |a| assert_reductions a, AXES }
+    each_twins([Rumo::DFloat], LARGE) do |a|
+      assert_reductions a, AXES, REDUCTIONS - [:norm]
+      AXES.each { |axes| assert Rumo::DFloat.cast(a.sparse.norm(**axes)).allclose?(a.dense.norm(**axes), rtol: 1e-12) }
+    end
   end
 
   def test_integers_are_added_in_64_bits
@@ -94,7 +97,10 @@ class SparseReductionsTest < SparseTestCase
   private
 
   def reduce_dense(dense, name, keywords)
-    name == :count_nonzero ? dense.ne(0).count_true(**keywords) : dense.public_send(name, **keywords)
+    return dense.ne(0).count_true(**keywords) if name == :count_nonzero
+
+    # A dense mask has no norm.
+    (name == :norm && dense.is_a?(Rumo::Bit) ? Rumo::DFloat.cast(dense) : dense).public_send(name, **keywords)
   end
 
   def assert_reductions(a, options, names = REDUCTIONS)

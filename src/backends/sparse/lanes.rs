@@ -29,8 +29,8 @@ pub(super) struct Job<'a> {
 impl Job<'_> {
     pub fn reduce(self, fold: Fold) -> Result<()> {
         match (fold, self.tiles.dtype()) {
-            (Fold::Sum, DType::DFloat) => self.sum(FloatSum::<f64>::default(), FloatSum::total),
-            (Fold::Sum, DType::DComplex) => self.sum(FloatSum::<Complex64>::default(), FloatSum::total),
+            (Fold::Sum, DType::DFloat) => self.sum(FloatSum::<f64>::default(), |sum| sum),
+            (Fold::Sum, DType::DComplex) => self.sum(FloatSum::<Complex64>::default(), |sum| sum),
             (Fold::Sum | Fold::ExactSum, DType::Int64) => self.sum_integers::<i64>(fold),
             (Fold::Sum | Fold::ExactSum, DType::UInt64) => self.sum_integers::<u64>(fold),
             (_, DType::DFloat) => self.extreme::<f64>(fold),

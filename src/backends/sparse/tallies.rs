@@ -1,8 +1,9 @@
 //! How the entries of a lane are folded. Partial results can be merged in any order.
 
 use std::cmp::Ordering;
+use std::hint::select_unpredictable;
 use std::marker::PhantomData;
-use std::ops::{Add, Sub};
+use std::ops::Add;
 
 use bytemuck::{Pod, Zeroable, cast};
 
@@ -20,9 +21,14 @@ pub(super) trait Tally: Sync {
 
     fn merge(&self, state: Self::State, other: Self::State) -> Self::State;
 
-    /// Takes the values of one tile at most.
+    /// Takes the values of one tile at most, and at least one.
     #[inline]
     fn add_run(&self, state: Self::State, values: &[Self::Value], positions: &[u32]) -> Self::State {
+        self.add_each(state, values, positions)
+    }
+
+    #[inline]
+    fn add_each(&self, state: Self::State, values: &[Self::Value], positions: &[u32]) -> Self::State {
         values
             .iter()
             .zip(positions)
@@ -30,47 +36,34 @@ pub(super) trait Tally: Sync {
     }
 }
 
-/// A sum of doubles or their complex pairs, beside what rounding has taken from it.
+/// A sum of doubles or their complex pairs.
 #[derive(Default)]
 pub(super) struct FloatSum<T>(PhantomData<T>);
 
-impl<T: Element + Add<Output = T> + Sub<Output = T>> FloatSum<T> {
-    pub fn total([sum, mut lost]: [T; 2]) -> T {
-        // What is lost beside an infinity is NaN.
-        let parts: &mut [f64] = bytemuck::cast_slice_mut(std::slice::from_mut(&mut lost));
-        parts.iter_mut().filter(|part| !part.is_finite()).for_each(|part| *part = 0.0);
-        sum + lost
-    }
-}
-
-impl<T: Element + Add<Output = T> + Sub<Output = T>> Tally for FloatSum<T> {
+impl<T: Element + Add<Output = T>> Tally for FloatSum<T> {
     type Value = T;
-    type State = [T; 2];
+    type State = T;
 
-    fn empty(&self) -> [T; 2] {
-        Zeroable::zeroed()
-    }
-
-    /// Knuth's two-sum, which needs no branch.
-    #[inline]
-    fn add(&self, [sum, lost]: [T; 2], value: T, _: u32) -> [T; 2] {
-        let next = sum + value;
-        let taken = next - sum;
-        [next, lost + ((sum - (next - taken)) + (value - taken))]
+    fn empty(&self) -> T {
+        T::zeroed()
     }
 
     #[inline]
-    fn merge(&self, [sum, lost]: [T; 2], [other, also_lost]: [T; 2]) -> [T; 2] {
-        self.add([sum, lost + also_lost], other, 0)
+    fn add(&self, sum: T, value: T, _: u32) -> T {
+        sum + value
     }
 
-    /// A tile is too short for plain sums to drift.
     #[inline]
-    fn add_run(&self, state: [T; 2], values: &[T], _: &[u32]) -> [T; 2] {
+    fn merge(&self, sum: T, other: T) -> T {
+        sum + other
+    }
+
+    #[inline]
+    fn add_run(&self, sum: T, values: &[T], _: &[u32]) -> T {
         let (groups, rest) = values.as_chunks::<4>();
         let add_group = |sums: [T; 4], group: &[T; 4]| std::array::from_fn(|lane| sums[lane] + group[lane]);
         let [a, b, c, d] = groups.iter().fold(Zeroable::zeroed(), add_group);
-        self.add(state, rest.iter().fold((a + b) + (c + d), |sum, &value| sum + value), 0)
+        sum + rest.iter().fold((a + b) + (c + d), |sum, &value| sum + value)
     }
 }
 
@@ -109,11 +102,24 @@ pub(super) type Candidate = [u64; 2];
 
 const NOBODY: Candidate = [0, u64::MAX];
 
+fn is_nan<T: PartialOrd>(value: T) -> bool {
+    value.partial_cmp(&value).is_none()
+}
+
+/// The first value that none `beats`, and its place. Only plain numbers may compete.
+#[inline(always)]
+fn first_unbeaten<T: Copy>(values: &[T], beats: impl Fn(T, T) -> bool) -> (usize, T) {
+    values
+        .iter()
+        .copied()
+        .enumerate()
+        .fold((0, values[0]), |best, next| select_unpredictable(beats(next.1, best.1), next, best))
+}
+
 impl<T: Pod + PartialOrd> Extreme<T> {
     #[inline]
     fn prefers(&self, [value, position]: Candidate, [other, other_position]: Candidate) -> bool {
         let (value, other): (T, T) = (cast(value), cast(other));
-        let is_nan = |value: T| value.partial_cmp(&value).is_none();
         match value.partial_cmp(&other) {
             Some(Ordering::Greater) => self.greatest,
             Some(Ordering::Less) => !self.greatest,
@@ -140,5 +146,17 @@ impl<T: Element + PartialOrd> Tally for Extreme<T> {
     #[inline]
     fn merge(&self, state: Candidate, other: Candidate) -> Candidate {
         if state == NOBODY || (other != NOBODY && self.prefers(other, state)) { other } else { state }
+    }
+
+    #[inline]
+    fn add_run(&self, state: Candidate, values: &[T], positions: &[u32]) -> Candidate {
+        if values.iter().fold(false, |has_nan, &value| has_nan | is_nan(value)) {
+            return self.add_each(state, values, positions);
+        }
+        let (place, value) = match self.greatest {
+            true => first_unbeaten(values, |value, best| value > best),
+            false => first_unbeaten(values, |value, best| value < best),
+        };
+        self.add(state, value, positions[place])
     }
 }

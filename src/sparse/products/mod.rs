@@ -26,8 +26,8 @@ pub fn dot(left: &Mixed, right: &Mixed) -> Result<Mixed> {
         }
         (Mixed::Dense(Operand::Array(left)), Mixed::Sparse(right)) => {
             check_shapes(left.shape(), &right.shape())?;
-            let product = by_dense(&right.transposed(), &transposed(left)?)?;
-            if product.ndim() == 1 { product } else { transposed(&product)?.copy()? }
+            let product = by_dense(&right.transposed(), &left.transposed()?)?;
+            if product.ndim() == 1 { product } else { product.transposed()?.copy()? }
         }
         _ => return Err(Error::Shape("dot takes a vector or a matrix: for a number, write *".into()).into()),
     };
@@ -46,7 +46,7 @@ impl Matrix {
             return Err(Error::Shape(message).into());
         }
         let dtype = product_type(left.dtype(), right.dtype())?;
-        let factors = [converted(left.clone(), dtype)?, converted(transposed(right)?, dtype)?];
+        let factors = [converted(left.clone(), dtype)?, converted(right.transposed()?, dtype)?];
         let sums = Sampled { lines: self.pattern.lines(), factors: self.pattern.major_first(factors) }
             .run_for(dtype)?;
         Ok(self.with_values(converted(sums, dtype)?))
@@ -90,8 +90,4 @@ fn check_shapes(left: &[usize], right: &[usize]) -> Result<()> {
         _ => "beside a sparse matrix, a factor must be a vector or a matrix",
     };
     Err(Error::Shape(format!("cannot multiply shapes {left:?} and {right:?}: {reason}")).into())
-}
-
-fn transposed(dense: &Array) -> Result<Array> {
-    Ok(dense.with_layout(dense.layout().transposed()?))
 }

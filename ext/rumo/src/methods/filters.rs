@@ -32,9 +32,7 @@ pub fn sliding_window(call: &Call) -> Result<Value> {
     let windows =
         axes.iter().zip(&lengths).zip(steps.iter().cycle()).map(window).collect::<Result<Vec<_>>>()?;
 
-    let view = this.derive(sliding_windows(&array, &windows)?).value();
-    view.freeze();
-    Ok(view)
+    Ok(super::views::frozen_view(&this, sliding_windows(&array, &windows)?))
 }
 
 pub fn convolve(call: &Call) -> Result<Value> {

@@ -4,7 +4,7 @@ use magnus::Value;
 use rumo_core::array::{Array, Operand};
 use rumo_core::elementwise;
 use rumo_core::kernels::Op;
-use rumo_core::sparse::{self, Mixed};
+use rumo_core::sparse::{self, Matrix, Mixed};
 use rumo_core::types::{DType, Kind, Scalar};
 
 use super::elementwise::{check_numbers_fit, clip_bound};
@@ -21,11 +21,14 @@ pub fn unary(call: &Call, op: Op) -> Result<Value> {
     Sparse::wrap(match op {
         Op::Floor | Op::Ceil | Op::Trunc | Op::Rint if !dtype.is_inexact() => matrix,
         Op::Conj | Op::Real if is_real => matrix,
-        Op::Imag if is_real => {
-            matrix.map_values("imag", |values| elementwise::constant_like(values, dtype, Scalar::Int(0)))?
-        }
+        Op::Imag if is_real => zeros_like(&matrix, dtype)?,
+        Op::IsNan | Op::IsInf if !dtype.is_inexact() => zeros_like(&matrix, DType::Bit)?,
         _ => matrix.map(op, dtype.for_arithmetic())?,
     })
+}
+
+fn zeros_like(matrix: &Matrix, dtype: DType) -> Result<Matrix> {
+    Ok(matrix.map_values("zero", |values| elementwise::constant_like(values, dtype, Scalar::Int(0)))?)
 }
 
 pub fn round(call: &Call) -> Result<Value> {

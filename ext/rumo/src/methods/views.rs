@@ -196,9 +196,14 @@ pub fn broadcast_to(call: &Call) -> Result<Value> {
 }
 
 fn frozen_at(object: &NArray, shape: &[usize]) -> Result<Value> {
-    let view = object.derive(object.array().broadcast_to(shape)?).value();
+    Ok(frozen_view(object, object.array().broadcast_to(shape)?))
+}
+
+/// For a view that may show an element more than once, so that a write through it would be ambiguous.
+pub fn frozen_view(base: &NArray, array: Array) -> Value {
+    let view = base.derive(array).value();
     view.freeze();
-    Ok(view)
+    view
 }
 
 pub fn broadcast_shapes(call: &Call) -> Result<Value> {

@@ -185,7 +185,7 @@ impl Filler {
         }
         for axis in 0..source.ndim() {
             let len = source.shape()[axis].min(self.axis(depth + axis).0);
-            source = source.with_layout(source.layout().sliced(axis, 0, 1, len)?);
+            source = source.cut(axis, 0..len)?;
         }
         let steps = self.layout.axes().iter().skip(depth).cloned();
         let corner = Layout::from_dimensions(start as isize, source.shape().iter().copied().zip(steps))?;

@@ -55,12 +55,9 @@ fn store_in_slabs(destination: &Array, source: &Array) -> Result<()> {
         return Ok(threads::checkpoint()?);
     };
     let len = destination.shape()[axis];
-    [0..len / 2, len / 2..len].into_iter().try_for_each(|half| {
-        let part = |array: &Array| {
-            array.layout().sliced(axis, half.start, 1, half.len()).map(|layout| array.with_layout(layout))
-        };
-        store_in_slabs(&part(destination)?, &part(source)?)
-    })
+    [0..len / 2, len / 2..len]
+        .into_iter()
+        .try_for_each(|half| store_in_slabs(&destination.cut(axis, half.clone())?, &source.cut(axis, half)?))
 }
 
 /// A new array of any type, whose elements in row-major order are those of `element(0..)`.
