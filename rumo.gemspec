@@ -17,7 +17,7 @@ Gem::Specification.new do |spec|
   spec.extensions = ["ext/rumo/extconf.rb"]
   spec.files = Dir.glob(
     %w[
-      Cargo.{toml,lock} LICENSE README.md docs/**/*.{md,png,svg} examples/*.rb
+      Cargo.{toml,lock} LICENSE README.md docs/**/*.{md,png,svg} examples/**/*.{rb,ru}
       {drivers,fft,linalg}/**/*.{h,rs,toml} ext/**/*.{c,erb,h,rb,rs,toml} lib/**/*.rb sig/**/*.rbs src/**/*.{h,rs}
     ],
     base: __dir__

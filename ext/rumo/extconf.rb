@@ -3,7 +3,7 @@
 require "shellwords"
 require_relative "cargo"
 
-notice = "Rumo is compiling its engine from Rust, which takes a while: about ten minutes on two cores."
+notice = "Rumo is compiling its engine from Rust, which takes a while: five to ten minutes on two cores."
 
 # RubyGems and Bundler show a build's output only if it fails, so the notice also goes straight to the terminal.
 announce = lambda do

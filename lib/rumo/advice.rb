@@ -1,8 +1,8 @@
 # frozen_string_literal: true
 
-# Arrays, their classes and the top module all give advice.
+# Arrays, their classes, sparse matrices and the top module all give advice.
 module Rumo
-  # Tells someone who has used one of NumPy's names what to write instead.
+  # Tells someone who has used one of NumPy's or SciPy's names what to write instead.
   module Advice
     INSTEAD = Ractor.make_shareable(
       {
@@ -31,6 +31,17 @@ module Rumo
       }.flat_map { |call, names| names.product([call]) }.to_h
     )
 
+    INSTEAD_ON_SPARSE = Ractor.make_shareable(
+      { T: "a.transpose", toarray: "a.to_dense", todense: "a.to_dense", tocoo: "a.entries", nonzero: "a.entries",
+        tocsr: "a.compress(:rows)", tocsc: "a.compress(:columns)", multiply: "a * b", power: "a**b", matmul: "a.dot(b)",
+        astype: "a.cast_to(Rumo::DFloat)", data: "a.to_csr", indices: "a.to_csr", indptr: "a.to_csr",
+        "[]=": "Rumo::Sparse.from_entries with all the entries, since a Sparse never changes" }
+    )
+
+    def self.instead_on_sparse(name)
+      INSTEAD_ON_SPARSE.fetch(name) { "a.to_dense.#{name}" if DFloat.public_method_defined?(name) }
+    end
+
     # Most of NumPy's functions are here under the same name, but belong to something else.
     def self.instead_of(name)
       return INSTEAD[name] if INSTEAD.key?(name)
@@ -46,7 +57,7 @@ module Rumo
     private
 
     def method_missing(name, *arguments)
-      advice = Advice.instead_of(name)
+      advice = is_a?(Sparse) ? Advice.instead_on_sparse(name) : Advice.instead_of(name)
       # A method that only some types have is no mistake of name.
       return super if advice.nil? || (is_a?(NArray) && advice == "a.#{name}")
 
@@ -63,5 +74,6 @@ module Rumo
   private_constant :Advice
 
   NArray.include(Advice).extend(Advice)
+  Sparse.include(Advice)
   extend Advice
 end

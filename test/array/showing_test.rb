@@ -83,6 +83,7 @@ class ShowingTest < RumoTest
     a = Rumo::DFloat[1]
     { [a, :astype] => /cast_to/, [a, :std] => /stddev/, [a, :arcsin] => /NMath.asin/, [Rumo, :zeros] => /NArray.zeros/,
       [Rumo, :sum] => /a.sum/, [Rumo, :inv] => /Linalg.inv/, [a.class, :full] => /fill/,
+      [Rumo::Sparse.eye(1), :toarray] => /write a.to_dense/, [Rumo::Sparse.eye(1), :var] => /a.to_dense.var/,
       [a, :nonsense] => /nonsense/ }.each do |(receiver, name), advice|
       error = assert_raises(NoMethodError) { receiver.public_send(name) }
 

@@ -160,6 +160,14 @@ class SparseConstructionTest < SparseTestCase
     end
   end
 
+  def test_no_dense_array_is_made_unasked
+    matrix = Sparse.eye(2)
+    [-> { Rumo::NArray.cast(matrix) }, -> { Rumo::DFloat.cast(matrix) }, -> { Rumo::NArray.vstack([matrix]) },
+     -> { Rumo::DFloat.zeros(2, 2).store(matrix) }].each do |call|
+      assert_match(/to_dense/, assert_raises(Rumo::NArray::CastError, &call).message)
+    end
+  end
+
   def test_refusals
     assert_refusals(
       IndexError => [-> { Sparse.from_entries([2], [0], 1, shape: [2, 2]) }, -> { Sparse.from_entries([0], [-1], 1) },

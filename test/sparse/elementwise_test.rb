@@ -36,7 +36,7 @@ class SparseElementwiseTest < SparseTestCase
   def test_a_number_on_the_right_is_taken_if_zero_stays_zero
     each_twins(ELEMENTS, SMALL.slice(:scattered)) do |a|
       (OPERATORS & a.dense.methods).product([0, 2, -1.5]) do |name, number|
-        next if name == :/ && number.zero?
+        next if %i[/ %].include?(name) && number.zero?
 
         context("#{name} #{number}") { assert_sparse_or_refused(a) { |matrix| matrix.public_send(name, number) } }
       end

@@ -27,6 +27,7 @@ module Rumo
       # A range of integers stays folded, because array literals expand it natively.
       def elements_of(source)
         return [source] if source.is_a?(Range) && source.begin.is_a?(Integer) && source.end.is_a?(Integer)
+        raise CastError, "this needs a dense array: call to_dense on the Sparse first" if source.is_a?(Sparse)
         raise TypeError, "cannot make an array of #{source.class}" unless source.respond_to?(:to_a)
         raise RangeError, "cannot make an array of an endless sequence" if endless?(source)
 

@@ -1,11 +1,20 @@
 # frozen_string_literal: true
 
 module Rumo
-  # Copies, Marshal and YAML. Each fills in a blank object, and checks what it reads as `from_csr` does.
+  # JSON, copies, Marshal and YAML. Each of the last three fills in a blank object, and checks what it reads as `from_csr` does.
   class Sparse
     # The first element of a dump, which stands for its layout.
     DUMP_VERSION = 1
     private_constant :DUMP_VERSION
+
+    def as_json(*options)
+      { "shape" => shape, **%w[rows columns values].zip(entries.map { |part| part.as_json(*options) }).to_h }
+    end
+
+    def to_json(*options)
+      require "json" unless [].respond_to?(:to_json)
+      as_json.to_json(*options)
+    end
 
     def encode_with(coder)
       coder["parts"] = marshal_dump

@@ -114,6 +114,18 @@ op "compress",
 op "eliminate_zeros", sig: "() -> Sparse", doc: "The same matrix without the entries that are zero.",
                       example: "(#{matrix} * 0).eliminate_zeros.nnz # => 0"
 
+op "as_json",
+   sig: "(*untyped options) -> Hash[String, untyped]",
+   doc: "The shape, and the lists that `from_entries` takes. Rails calls this.",
+   example: "#{matrix}.as_json.values # => [[2, 3], [0, 0, 1], [0, 2, 2], [1, 2, -3]]"
+
+op "to_json",
+   sig: "(*untyped options) -> String", doc: "That Hash as JSON.",
+   example: <<~RUBY
+     require "json"
+     JSON.generate(Rumo::Sparse.diag([7])) # => '{"shape":[1,1],"rows":[0],"columns":[0],"values":[7]}'
+   RUBY
+
 op "encode_with",
    sig: "(untyped coder) -> void", doc: "Lets YAML dump the matrix. Marshal does too.",
    example: "Marshal.load(Marshal.dump(#{matrix})).nnz # => 3"
