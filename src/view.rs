@@ -81,6 +81,11 @@ impl View {
 
     /// The element at an offset that the layout gave.
     #[inline]
+    /// Like [`Self::elements`], for a view that is known to be contiguous.
+    pub fn as_slice<T: Pod>(&self) -> &[T] {
+        if self.layout.size() == 0 { &[] } else { self.elements().expect("the view is contiguous") }
+    }
+
     pub fn get(&self, offset: isize) -> Scalar {
         self.buffer.element(self.dtype, offset as usize)
     }

@@ -1,6 +1,7 @@
 # frozen_string_literal: true
 
 require_relative "sparse/creating"
+require_relative "sparse/diagonal"
 require_relative "sparse/files"
 require_relative "sparse/sharing"
 require_relative "sparse/showing"
@@ -19,8 +20,7 @@ module Rumo
 
     def diagonal(offset = 0)
       rows, columns, values = entries
-      length = [shape[0] + [offset, 0].min, shape[1] - [offset, 0].max].min
-      dense = dtype.zeros([length, 0].max)
+      dense = dtype.zeros(Diagonal.length(shape, offset))
       found = (columns - rows).eq(offset).where
       dense[(offset.negative? ? columns : rows)[found]] = values[found] unless found.empty?
       dense

@@ -1,7 +1,9 @@
 //! Values that an operation refuses. They are looked for up front, so that the call that causes an error
 //! raises it, nothing has been written by then, and kernels cannot fail.
 
-use super::ZERO;
+use std::ops::RangeInclusive;
+
+use super::{ZERO, intervals};
 use crate::array::Array;
 use crate::error::{Error, Result};
 use crate::graph::Expr;
@@ -25,8 +27,15 @@ pub fn refused(op: Op, dtype: DType) -> Option<Scalar> {
 pub fn before(op: Op, operand: &Expr) -> Result<()> {
     let dtype = operand.dtype();
     let Some(refused) = refused(op, dtype) else { return Ok(()) };
+    if intervals::enclose(operand)?.is_some_and(|interval| is_outside(refused, &interval)) {
+        return Ok(());
+    }
     let error = if op == Op::Abs { Error::AbsOverflow(dtype) } else { Error::ZeroDivision };
     if any(&operand.with(Op::Eq, refused)?)? { Err(error.into()) } else { Ok(()) }
+}
+
+fn is_outside(value: Scalar, interval: &RangeInclusive<i128>) -> bool {
+    matches!(value, Scalar::Int(value) if !interval.contains(&value))
 }
 
 pub fn bounds(low: &Expr, high: &Expr) -> Result<()> {
@@ -35,14 +44,16 @@ pub fn bounds(low: &Expr, high: &Expr) -> Result<()> {
 
 /// Whether any element of a `Bit` expression is set.
 pub fn any(mask: &Expr) -> Result<bool> {
-    if let Some(bit) = mask.cell() {
-        return Ok(bit.value().is_nonzero());
+    Ok(mask.size() > 0 && extreme(mask, true)?.is_nonzero())
+}
+
+/// The greatest or the least of some integers or bits.
+pub(super) fn extreme(values: &Expr, greatest: bool) -> Result<Scalar> {
+    if let Some(constant) = values.cell() {
+        return Ok(constant.value());
     }
-    if mask.size() == 0 {
-        return Ok(false);
-    }
-    let lanes = Lanes::row_major(mask.shape().len(), AxisSet::ALL);
-    let greatest = Fold::Extreme { greatest: true, nan_wins: false };
-    let found = runtime::run_along(mask, mask.shape(), &lanes, Sink::Reduce(greatest, DType::UInt8))?;
-    Ok(Array::from_view(found).first()?.is_nonzero())
+    let dtype = if values.dtype() == DType::Bit { DType::UInt8 } else { values.dtype() };
+    let lanes = Lanes::row_major(values.shape().len(), AxisSet::ALL);
+    let sink = Sink::Reduce(Fold::Extreme { greatest, nan_wins: false }, dtype);
+    Array::from_view(runtime::run_along(values, values.shape(), &lanes, sink)?).first()
 }

@@ -4,6 +4,7 @@ mod checks;
 mod compare;
 mod direct;
 mod floats;
+mod intervals;
 mod power;
 mod rounding;
 mod scalars;

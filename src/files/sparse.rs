@@ -1,7 +1,5 @@
 //! The parts of sparse matrices, as plain arrays, in Matrix Market and LIBSVM text.
 
-use bytemuck::Pod;
-
 use super::numpy::{source, to_array};
 use crate::array::Array;
 use crate::error::{Error, Result};
@@ -40,7 +38,7 @@ pub fn write_matrix_market(sink: &mut dyn Sink, entries: &Entries) -> Result<()>
     let rows = entries.rows.contiguous_view(DType::UInt32)?;
     let columns = entries.columns.contiguous_view(DType::UInt32)?;
     let values = entries.values.contiguous_view(entries.values.dtype())?;
-    matrix_market::write(sink, entries.shape, elements(&rows), elements(&columns), source(&values))
+    matrix_market::write(sink, entries.shape, rows.as_slice(), columns.as_slice(), source(&values))
 }
 
 /// The samples, and the shape of their matrix.
@@ -68,8 +66,8 @@ pub fn write_libsvm(sink: &mut dyn Sink, samples: &Samples, zero_based: bool) ->
     let columns = samples.columns.contiguous_view(DType::UInt32)?;
     let values = samples.values.contiguous_view(samples.values.dtype())?;
     let parts = SamplesToWrite {
-        row_starts: elements(&row_starts),
-        columns: elements(&columns),
+        row_starts: row_starts.as_slice(),
+        columns: columns.as_slice(),
         values: source(&values),
         labels: source(&labels),
         query_ids: query_ids.as_ref().map(source),
@@ -110,8 +108,4 @@ fn check_real(dtype: DType, what: &str) -> Result<()> {
 
 fn vector<T: Element>(elements: Scratch<T>) -> Result<Array> {
     Array::from_elements(&[elements.len()], elements)
-}
-
-fn elements<T: Pod>(view: &View) -> &[T] {
-    if view.layout().size() == 0 { &[] } else { view.elements().unwrap_or_default() }
 }

@@ -325,6 +325,19 @@ impl Expr {
         self.with_state(|state| if let State::Constant(cell) = state { Some(*cell) } else { None })
     }
 
+    /// How the values are still to be computed, if each needs only the same element of its operands.
+    pub fn elementwise_step(&self) -> Option<(Derivation, SmallVec<[Self; 3]>)> {
+        self.with_state(|state| match state {
+            State::Derived { how: Derivation::Apply(op), operands } => {
+                Some((Derivation::Apply(*op), operands.clone()))
+            }
+            State::Derived { how: Derivation::Broadcast, operands } => {
+                Some((Derivation::Broadcast, operands.clone()))
+            }
+            _ => None,
+        })
+    }
+
     /// The node is locked meanwhile. So `look` may go on to its operands and theirs, but not back to it, and must
     /// run none of the host's code.
     #[inline(always)]

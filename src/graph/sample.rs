@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::{Derivation, Expr, ExprId, State};
+use super::{Derivation, Expr, ExprId};
 use crate::device::Device;
 use crate::error::Result;
 use crate::layout::Shape;
@@ -33,7 +33,7 @@ impl Sampler<'_> {
             return Ok(sample);
         }
         let nnz = self.pattern.nnz();
-        let (how, operands) = match elementwise_step(expr).filter(|_| expr.size() >= nnz) {
+        let (how, operands) = match expr.elementwise_step().filter(|_| expr.size() >= nnz) {
             Some((how, operands)) => {
                 (how, operands.iter().map(|operand| self.sample(operand)).collect::<Result<Vec<_>>>()?)
             }
@@ -48,17 +48,4 @@ impl Sampler<'_> {
     fn find(&self, id: ExprId) -> Option<Expr> {
         self.sampled.iter().find(|(known, _)| known.id() == id).map(|(_, sample)| sample.clone())
     }
-}
-
-/// How the values are still to be computed, if each needs only the same element of its operands.
-fn elementwise_step(expr: &Expr) -> Option<(Derivation, SmallVec<[Expr; 3]>)> {
-    expr.with_state(|state| match state {
-        State::Derived { how: Derivation::Apply(op), operands } => {
-            Some((Derivation::Apply(*op), operands.clone()))
-        }
-        State::Derived { how: Derivation::Broadcast, operands } => {
-            Some((Derivation::Broadcast, operands.clone()))
-        }
-        _ => None,
-    })
 }

@@ -31,6 +31,7 @@ pub use folds::BAND;
 pub use moves::{copy, copy_rows, every_other, fill};
 pub use nonzero::{pack_mask, write_nonzero};
 pub use op::Op;
+pub use rules::is_nan;
 pub use scans::{Running, Scan, Scanner};
 pub use streaming::{finish_streaming, stream, stream_made};
 pub use table::Zero;

@@ -238,6 +238,6 @@ impl<T: Element + PartialOrd, const GREATEST: bool, const NAN_WINS: bool> Rule
 
 #[inline(always)]
 #[expect(clippy::eq_op, reason = "it is the one test for NaN that integers have too")]
-fn is_nan<T: PartialEq>(value: T) -> bool {
+pub fn is_nan<T: PartialEq>(value: T) -> bool {
     value != value
 }

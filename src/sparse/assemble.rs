@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use super::export::line_of_each;
 use super::number::{InNumbers, Number};
 use super::take::{take, take_words};
-use super::{Matrix, check_type, elements};
+use super::{Matrix, check_type};
 use crate::array::Array;
 use crate::device::Device;
 use crate::error::{Error, Result};
@@ -200,7 +200,7 @@ impl InNumbers for Repeats<'_, Array> {
         let view = self.values.contiguous_view(T::DTYPE)?;
         let (count, line_len) = (self.lines.count(), self.lines.line_len());
         let (lines, sums) =
-            build(&Repeats::<[T]> { lines: self.lines, values: elements(&view) }, count, line_len)?;
+            build(&Repeats::<[T]> { lines: self.lines, values: view.as_slice() }, count, line_len)?;
         let sums = converted(Array::from_elements(&[lines.nnz()], sums)?, self.values.dtype())?;
         sums.compute()?;
         Ok(Matrix::new(Pattern::new(lines, 0), sums))

@@ -1,6 +1,6 @@
 //! A sparse matrix as dense arrays.
 
-use super::{Matrix, elements};
+use super::Matrix;
 use crate::array::Array;
 use crate::error::Result;
 use crate::layout::checked_size;
@@ -43,7 +43,7 @@ impl Matrix {
         let mut buffer = Buffer::zeroed(checked_size(&shape)? * dtype.size())?;
         if self.nnz() > 0 {
             with_word!(dtype.size(), W => {
-                scatter::<W>(lines, elements(&values), bytemuck::cast_slice_mut(buffer.bytes_mut()))?;
+                scatter::<W>(lines, values.as_slice(), bytemuck::cast_slice_mut(buffer.bytes_mut()))?;
             });
         }
         let by_lines = Array::from_buffer(dtype, &shape, buffer)?;

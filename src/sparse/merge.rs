@@ -2,13 +2,14 @@
 
 use std::hint::select_unpredictable;
 
-use super::{Matrix, elements};
+use super::Matrix;
 use crate::array::Array;
 use crate::elementwise;
 use crate::error::Result;
 use crate::kernels::Op;
 use crate::pattern::{Lines, Pattern, Recipe, build};
 use crate::types::{DType, Word, with_word};
+use crate::view::View;
 
 /// Applies `op` in `dtype` at the entries that the matrices share, and at those that only one has if it `keeps_own`.
 pub(super) fn merge(
@@ -30,7 +31,7 @@ pub(super) fn merge(
     let types = [left, &right].map(|matrix| if is_exact { matrix.dtype().widest() } else { dtype });
     let views = [left.values_as(types[0])?, right.values_as(types[1])?];
     let (merged, pairs) = with_word!(types[0].size(), W => {
-        let merger = Merger::<W> { lines, values: views.each_ref().map(elements), keeps_own };
+        let merger = Merger::<W> { lines, values: views.each_ref().map(View::as_slice), keeps_own };
         let (merged, pairs) = build(&merger, lines[0].count(), lines[0].line_len())?;
         (merged, pairs.into_buffer())
     });

@@ -81,7 +81,7 @@ impl Matrix {
         }
         let (dtype, values) = (self.dtype(), self.values_as(self.dtype())?);
         with_word!(dtype.size(), W => {
-            Self::from_words(flip::<W>(self.pattern.lines(), elements(&values))?, major, dtype)
+            Self::from_words(flip::<W>(self.pattern.lines(), values.as_slice())?, major, dtype)
         })
     }
 
@@ -117,9 +117,4 @@ fn check_type(dtype: DType) -> Result<()> {
         }
         _ => Ok(()),
     }
-}
-
-/// The elements of a contiguous view, which may have none.
-fn elements<T: bytemuck::Pod>(view: &View) -> &[T] {
-    if view.layout().size() == 0 { &[] } else { view.elements().expect("the view is contiguous") }
 }

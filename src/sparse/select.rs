@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Matrix, elements};
+use super::Matrix;
 use crate::array::Array;
 use crate::error::{Error, Result};
 use crate::indexing::{self, Subscript};
@@ -41,7 +41,7 @@ impl Matrix {
         let indices = Placement::new(indices, source.line_len())?;
         let (dtype, values) = (self.dtype(), self.values_as(self.dtype())?);
         with_word!(dtype.size(), W => {
-            let selection = Selection::<W> { source, values: elements(&values), lines, indices };
+            let selection = Selection::<W> { source, values: values.as_slice(), lines, indices };
             Self::from_words(build(&selection, count, line_len)?, self.pattern.major(), dtype)
         })
     }

@@ -8,8 +8,8 @@ use crate::error::{Error, Result};
 use crate::joining;
 use crate::pattern::{Lines, Pattern, Recipe, build};
 
-/// Joins matrices along `axis`, in the type that they have together. The result is in compressed columns only if
-/// they all are.
+/// Joins matrices along `axis`, in the type that they have together. The result has their compression if they
+/// agree, and otherwise lays their lines end to end.
 pub fn stack(matrices: &[Matrix], axis: usize) -> Result<Matrix> {
     let Some(first) = matrices.first() else {
         return Err(Error::Argument("there are no matrices to join".into()).into());
@@ -22,9 +22,12 @@ pub fn stack(matrices: &[Matrix], axis: usize) -> Result<Matrix> {
     shape[axis] = matrices.iter().map(|matrix| matrix.shape()[axis]).sum();
     Pattern::check_shape(shape)?;
 
-    let major = usize::from(matrices.iter().all(|matrix| matrix.pattern.major() == 1));
+    let do_agree = matrices.iter().all(|matrix| matrix.pattern.major() == first.pattern.major());
+    let major = if do_agree { first.pattern.major() } else { axis };
     let matrices = matrices.iter().map(|matrix| matrix.compressed(major)).collect::<Result<Vec<_>>>()?;
     let dtype = matrices.iter().fold(first.dtype(), |dtype, matrix| dtype.promote(matrix.dtype()));
+    // A plan that entries drive cannot write into part of an array.
+    matrices.iter().try_for_each(Matrix::compute)?;
     let values: Vec<_> = matrices.iter().map(|matrix| matrix.values.clone()).collect();
     let values = joining::concatenate(&values, dtype, 1, 0)?;
 

@@ -1,6 +1,5 @@
 //! Moving the values of entries to where a new pattern has them.
 
-use super::elements;
 use crate::array::Array;
 use crate::error::Result;
 use crate::memory::Scratch;
@@ -10,7 +9,7 @@ use crate::types::{Word, with_word};
 /// The elements of a vector at each of the `sources`.
 pub(super) fn take(values: &Array, sources: &[usize]) -> Result<Array> {
     let (dtype, view) = (values.dtype(), values.contiguous_view(values.dtype())?);
-    let taken = with_word!(dtype.size(), W => take_words::<W>(elements(&view), sources)?.into_buffer());
+    let taken = with_word!(dtype.size(), W => take_words::<W>(view.as_slice(), sources)?.into_buffer());
     Array::from_buffer(dtype, &[sources.len()], taken)
 }
 

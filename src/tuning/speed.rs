@@ -19,6 +19,13 @@ pub const SHORTCUT_FORMULA_WORK: usize = 4 * TILE;
 /// A product of this many terms takes about as long as a kernel on one tile.
 pub const SHORTCUT_PRODUCT_TERMS: usize = 4096;
 
+// Checks of integers
+
+/// Fewer elements are scanned in less time than it takes to bound them.
+pub const LEAST_BOUNDED_ELEMENTS: usize = 1 << 18;
+/// Bounds come from scanning the operands that are at least so many times smaller than their expression.
+pub const LEAST_BROADCAST_FACTOR: usize = 32;
+
 // Strips and stores
 
 /// Short enough for the intermediate results of a plan to stay in the first-level cache.

@@ -60,6 +60,13 @@ end
   (INTEGERS + FLOATS + HALVES).each { |other| report.call("#{type} as #{other}", other.cast(edges)) }
 end
 
+FLOATS.product(%i[rows columns]) do |type, compression|
+  dense = sample.call(type, *SHAPE)
+  sparse = Rumo::Sparse.from_dense(dense * (dense > 1)).compress(compression)
+  [0, 1].each { |axis| report_calls.call(sparse, %i[sum mean max argmin], axis:) }
+  report.call("#{type} by #{compression}, merged", (sparse - Rumo::Sparse.from_dense(dense.tril)).to_dense)
+end
+
 Rumo::NArray.srand(1)
 [*INTEGERS, *FLOATS].each { |type| report.call("#{type} rand", type.new(5000).rand(100)) }
 report.call("permutation", generator.permutation(5000))

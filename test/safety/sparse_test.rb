@@ -21,6 +21,26 @@ class SparseSafetyTest < SafetyTestCase
     end
   end
 
+  def test_checks_of_integers_do_not_scan_a_dense_term
+    isolated do
+      Rumo.fusion = true
+      row = Rumo::Int64.new(5 * SIDE).seq(1)
+      distances = (row.expand_dims(1) - row).abs
+
+      assert_equal 3 * (row.size - 2), (Rumo::Sparse.eye(row.size, k: 2) * (9 / (distances + 1))).sum
+    end
+  end
+
+  def test_joining_many_columns_to_rows_takes_no_row_starts_for_each
+    require_linux
+    isolated do
+      limit_growth_to 512 * MEGABYTE
+      column = Rumo::Sparse.eye(1, SIDE).transpose
+
+      assert_equal 301, Rumo::Sparse.hstack([Rumo::Sparse.eye(SIDE, 1), *[column] * 300]).nnz
+    end
+  end
+
   def test_no_operation_costs_the_product_of_the_axes
     require_linux
     isolated do

@@ -160,6 +160,34 @@ class SparseConstructionTest < SparseTestCase
     end
   end
 
+  def test_every_method_takes_a_matrix_that_is_still_pending
+    calls = [:entries, :to_csr, :to_dense, :diagonal, :eliminate_zeros, :inspect, :norm, Marshal.method(:dump),
+             ->(s) { Sparse.vstack([s, s]) }, ->(s) { Sparse.hstack([s, s]) }, ->(s) { s[1, 1] },
+             ->(s) { s[[2, 0], 1..] }, ->(s) { s.compress(:columns) }, ->(s) { s.dot(s.transpose) },
+             ->(s) { s - Sparse.eye(*s.shape) }, ->(s) { s.cast_to(Rumo::Int8) }, ->(s) { s + s.to_dense },
+             ->(s) { s.argmax(axis: 0) }]
+    each_twins([Rumo::DFloat], SMALL.slice(:scattered)) do |a|
+      row = draw(a.type, a.shape.last)
+      with_settings(fusion: true, fusion_threshold: 1) do
+        calls.map(&:to_proc).each do |call|
+          assert_equal bits_of(call.call((a.sparse * row).compute)), bits_of(call.call(a.sparse * row))
+        end
+      end
+    end
+  end
+
+  def test_indices_may_be_ranges_and_offsets_must_be_integers
+    assert_equal Sparse.eye(2), Sparse.from_entries(0..1, 0..1, 1.0)
+    assert_refusals(TypeError => [-> { Sparse.eye(2).diagonal(1.5) }, -> { Sparse.eye(2, k: 0.5) },
+                                  -> { Sparse.diag([1], k: nil) }])
+  end
+
+  def test_strict_mode_refuses_an_inplace_operand_that_a_sparse_result_leaves_alone
+    with_settings(strict: true) do
+      assert_raises(Rumo::NArray::StrictError) { Rumo::DFloat.ones(2, 2).inplace * Sparse.eye(2) }
+    end
+  end
+
   def test_no_dense_array_is_made_unasked
     matrix = Sparse.eye(2)
     [-> { Rumo::NArray.cast(matrix) }, -> { Rumo::DFloat.cast(matrix) }, -> { Rumo::NArray.vstack([matrix]) },

@@ -5,6 +5,14 @@ require_relative "../support/sparse_test_case"
 class SparseProductsTest < SparseTestCase
   NUMERIC = (ELEMENTS - [Rumo::Bit]).freeze
 
+  def test_a_list_takes_the_type_that_it_has_beside_a_dense_matrix
+    each_twins(ELEMENTS, SMALL.slice(:full)) do |a|
+      [[1, 0, 1, 1], [0.5, 2, 1, 0]].each do |list|
+        compare(-> { a.dense.dot(list) }, -> { a.sparse.dot(list) }) { |*both| assert_twin(*both) }
+      end
+    end
+  end
+
   def test_dense_factors_on_either_side
     each_twins(NUMERIC, SMALL.slice(:scattered)) { |a| assert_dense_products a, [nil, 1, 3] }
     each_twins([Rumo::Int32, Rumo::DFloat]) { |a| assert_dense_products a, [nil, 1, 2, 4, 7, 8, 17, 33, 70] }

@@ -47,15 +47,14 @@ fn plans(schedule: &Schedule) -> Vec<Plan> {
 }
 
 fn run_pass(backend: &dyn Backend, pass: Pass) -> Vec<View> {
-    let Pass { plan, shape, lanes, inputs, parameters, device } = pass;
+    let Pass { plan, shape, lanes, inputs, parameters, device, entries } = pass;
     let outputs = plan.outputs.iter().map(|output| {
         let dtype = output.sink.result_type(plan.terms[output.term].dtype);
         View::allocate(dtype, &lanes.result_shape(output.sink, &shape), device).unwrap()
     });
     let (inputs, outputs) =
         (inputs.iter().map(|input| input.known().unwrap().view).collect(), outputs.collect());
-    let bindings =
-        Bindings { shape, lanes, inputs, parameters, outputs, are_outputs_new: true, entries: None };
+    let bindings = Bindings { shape, lanes, inputs, parameters, outputs, are_outputs_new: true, entries };
     backend.run(&plan, &bindings).unwrap();
     bindings.outputs.into_vec()
 }

@@ -7,7 +7,8 @@ module Rumo
       undef_method :new
 
       def from_entries(rows, columns, values, shape: nil, type: nil)
-        assemble(rows, columns, values, shape: shape || [length_for(rows), length_for(columns)], type:)
+        indices = [rows, columns].map { |list| NArray.cast(list) }
+        assemble(*indices, values, shape: shape || indices.map { |list| length_for(list) }, type:)
       end
 
       def from_dense(matrix)
@@ -22,20 +23,18 @@ module Rumo
 
       def eye(rows, columns = rows, k: 0, type: DFloat)
         shape = Int8.new(rows, columns).shape
-        on_diagonal(1, [shape[0] + [k, 0].min, shape[1] - [k, 0].max].min.clamp(0..), k, shape:, type:)
+        from_entries(*Diagonal.places(shape, k), 1, shape:, type:)
       end
 
       def diag(vector, k: 0)
         values = numbers(vector, 1)
-        on_diagonal(values, values.size, k, shape: [values.size + k.abs] * 2)
+        shape = [values.size + Diagonal.checked(k).abs] * 2
+        from_entries(*Diagonal.places(shape, k), values, shape:)
       end
 
       private
 
-      def length_for(indices)
-        indices = NArray.cast(indices)
-        indices.empty? ? 0 : [indices.max.to_i + 1, 0].max
-      end
+      def length_for(indices) = indices.empty? ? 0 : [indices.max.to_i + 1, 0].max
 
       # An array that arithmetic leaves alone, even if the given one is `inplace`.
       def numbers(given, ndim)
@@ -43,13 +42,6 @@ module Rumo
         raise NArray::ShapeError, "expected #{ndim} dimensions, not the shape #{array.shape}" if array.ndim != ndim
 
         array
-      end
-
-      def on_diagonal(values, length, offset, **options)
-        raise TypeError, "k: must be an Integer, not #{offset.class}" unless offset.is_a?(Integer)
-
-        steps = Int64.new(length).seq
-        from_entries(steps - [offset, 0].min, steps + [offset, 0].max, values, **options)
       end
     end
   end

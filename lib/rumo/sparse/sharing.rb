@@ -1,7 +1,7 @@
 # frozen_string_literal: true
 
 module Rumo
-  # JSON, copies, Marshal and YAML. Each of the last three fills in a blank object, and checks what it reads as `from_csr` does.
+  # JSON, copies, Marshal and YAML. What is loaded fills in a blank object, and is checked as by `from_csr`.
   class Sparse
     # The first element of a dump, which stands for its layout.
     DUMP_VERSION = 1

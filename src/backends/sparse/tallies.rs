@@ -7,6 +7,7 @@ use std::ops::Add;
 
 use bytemuck::{Pod, Zeroable, cast};
 
+use crate::kernels::is_nan;
 use crate::types::{Element, Word};
 
 pub(super) trait Tally: Sync {
@@ -101,10 +102,6 @@ pub(super) struct Extreme<T> {
 pub(super) type Candidate = [u64; 2];
 
 const NOBODY: Candidate = [0, u64::MAX];
-
-fn is_nan<T: PartialOrd>(value: T) -> bool {
-    value.partial_cmp(&value).is_none()
-}
 
 /// The first value that none `beats`, and its place. Only plain numbers may compete.
 #[inline(always)]

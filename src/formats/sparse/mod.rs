@@ -11,8 +11,5 @@ mod printing;
 mod unpacking;
 mod words;
 
-/// The most elements of an axis, since positions have 32 bits.
-const LONGEST_AXIS: u64 = u32::MAX as u64;
-
 /// Why a line is refused, in words that follow its number.
 type Cause = String;

@@ -115,10 +115,10 @@ fn nothing_to_sort_is_no_error() {
 }
 
 fn instruction_sets() -> Vec<InstructionSet> {
-    let mut sets = vec![InstructionSet::Baseline, *simd::instruction_set()];
+    let sets = [InstructionSet::Baseline, *simd::instruction_set()].into_iter();
     #[cfg(target_arch = "x86_64")]
-    sets.extend(pulp::x86::V3::try_new().map(InstructionSet::Avx2));
-    sets
+    let sets = sets.chain(pulp::x86::V3::try_new().map(InstructionSet::Avx2));
+    sets.collect()
 }
 
 fn check_kernels<K: Key + Sortable>() {

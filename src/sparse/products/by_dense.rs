@@ -9,8 +9,8 @@ use crate::error::Result;
 use crate::layout::Shape;
 use crate::pattern::{Totals, runs};
 use crate::simd;
+use crate::sparse::Matrix;
 use crate::sparse::number::{InNumbers, Number};
-use crate::sparse::{Matrix, elements};
 
 pub(super) struct ByDense<'a> {
     pub matrix: &'a Matrix,
@@ -25,7 +25,7 @@ impl InNumbers for ByDense<'_> {
         let (lines, width) = (self.matrix.pattern.lines(), self.dense.shape().get(1).copied().unwrap_or(1));
         let (starts, indices) = (lines.starts(), lines.indices());
         let factors =
-            Factors::<T> { starts, indices, values: elements(&values), dense: elements(&dense), width };
+            Factors::<T> { starts, indices, values: values.as_slice(), dense: dense.as_slice(), width };
 
         let merge = |sums: &mut [T::Sum], others: &[T::Sum]| {
             sums.iter_mut().zip(others).for_each(|(sum, &other)| *sum = sum.plus(other));

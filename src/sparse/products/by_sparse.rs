@@ -6,8 +6,8 @@ use bytemuck::Zeroable;
 use crate::array::Array;
 use crate::error::Result;
 use crate::pattern::{Lines, Pattern, Recipe, build};
+use crate::sparse::Matrix;
 use crate::sparse::number::{InNumbers, Number};
-use crate::sparse::{Matrix, elements};
 use crate::try_vec;
 
 pub(super) struct BySparse<'a> {
@@ -20,8 +20,8 @@ impl InNumbers for BySparse<'_> {
 
     fn run<T: Number>(self) -> Result<Matrix> {
         let views = [self.left.values_as(T::DTYPE)?, self.right.values_as(T::DTYPE)?];
-        let left = Factor::<T>::new(self.left.pattern.lines(), elements(&views[0]));
-        let right = Factor::<T>::new(self.right.pattern.lines(), elements(&views[1]));
+        let left = Factor::<T>::new(self.left.pattern.lines(), views[0].as_slice());
+        let right = Factor::<T>::new(self.right.pattern.lines(), views[1].as_slice());
         let [rows, columns] = [self.left.shape()[0], self.right.shape()[1]];
         let (lines, sums) = build(&Product { left, right, columns }, rows, columns)?;
         let values = Array::from_elements(&[lines.nnz()], sums)?;

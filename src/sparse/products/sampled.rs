@@ -6,8 +6,8 @@ use crate::array::Array;
 use crate::error::Result;
 use crate::memory::Scratch;
 use crate::pattern::{Lines, runs};
-use crate::sparse::elements;
 use crate::sparse::number::{InNumbers, Number};
+use crate::view::View;
 use crate::{simd, threads};
 
 pub(super) struct Sampled<'a> {
@@ -23,7 +23,7 @@ impl InNumbers for Sampled<'_> {
         let (starts, indices, depth) =
             (self.lines.starts(), self.lines.indices(), self.factors[0].shape()[1]);
         let views = [self.factors[0].contiguous_view(T::DTYPE)?, self.factors[1].contiguous_view(T::DTYPE)?];
-        let [of_lines, of_indices] = views.each_ref().map(elements::<T>);
+        let [of_lines, of_indices] = views.each_ref().map(View::as_slice::<T>);
 
         let mut sums = Scratch::<T::Sum>::new(indices.len())?;
         threads::for_each_chunk(&mut sums, 4 + depth / 2, |first, chunk| {

@@ -150,6 +150,7 @@ class Oddities
     count = shape.include?(0) ? 0 : pick([0, 1, 5, 12])
     rows, columns = shape.map { |length| Rumo::Int64.cast(Array.new(count) { @random.rand(length) }) }
     matrix = Rumo::Sparse.from_entries(rows, columns, type.cast(cells(type, count)), shape:)
+    matrix *= type.ones(shape.first, 1) if chance?(3)
     chance?(2) ? matrix.transpose : matrix
   end
 

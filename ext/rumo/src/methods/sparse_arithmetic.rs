@@ -12,7 +12,7 @@ use super::sparse::this;
 use crate::call::Call;
 use crate::error::{Error, Result};
 use crate::interpreter::{NArray, Sparse};
-use crate::{arguments, operands};
+use crate::{arguments, operands, strict};
 
 pub fn unary(call: &Call, op: Op) -> Result<Value> {
     let matrix = this(call)?;
@@ -104,15 +104,19 @@ pub fn apply_as(op: Op, dtype: DType, given: &[Value]) -> Result<Value> {
 }
 
 pub fn dot(call: &Call) -> Result<Value> {
-    let given = [call.receiver, call.arguments[0]];
+    let factors = [call.receiver, call.arguments[0]];
     let chosen = call.working_type()?;
     let factor = |given: Value| match (Sparse::is(given), chosen) {
         (true, None) => Ok::<_, Error>(Mixed::Sparse(Sparse::matrix_of(given)?)),
         (true, Some(dtype)) => Ok(Mixed::Sparse(Sparse::matrix_of(given)?.cast(dtype)?)),
-        (false, None) => Ok(Mixed::Dense(dense_factor(given)?.into())),
+        (false, None) if NArray::from_value(given).is_some() => Ok(Mixed::Dense(dense_factor(given)?.into())),
+        (false, None) => {
+            let dtype = list_type(factors, type_of_first_array(factors)?)?;
+            Ok(Mixed::Dense(operands::beside(given, dtype)?.array().into()))
+        }
         (false, Some(dtype)) => Ok(Mixed::Dense(operands::to_narray(given, dtype)?.array().into())),
     };
-    deliver(sparse::dot(&factor(given[0])?, &factor(given[1])?)?, &[])
+    deliver(sparse::dot(&factor(factors[0])?, &factor(factors[1])?)?, &[])
 }
 
 pub fn sampled_dot(call: &Call) -> Result<Value> {
@@ -151,7 +155,18 @@ fn list_type(given: [Value; 2], own_type: DType) -> Result<DType> {
 
 fn deliver(result: Mixed, targets: &[Value]) -> Result<Value> {
     match result {
-        Mixed::Sparse(matrix) => Sparse::wrap(matrix),
+        Mixed::Sparse(matrix) => {
+            let is_inplace =
+                |&given: &Value| NArray::from_value(given).is_some_and(|array| array.is_inplace());
+            strict::refuse_if(
+                || matrix.dtype() != DType::Bit && targets.iter().any(is_inplace),
+                || {
+                    "the result is sparse, so the inplace array would not be updated: leave out inplace"
+                        .into()
+                },
+            )?;
+            Sparse::wrap(matrix)
+        }
         Mixed::Dense(Operand::Array(array)) => operands::deliver_copy(targets, NArray::new(array)),
         Mixed::Dense(Operand::Scalar(number)) => Ok(crate::interpreter::values::number(number)),
     }

@@ -5,13 +5,14 @@ use memchr::{memchr_iter, memmem};
 use super::QUERY;
 use crate::error::Result;
 use crate::formats::npy::Contents;
+use crate::formats::sparse::Cause;
 use crate::formats::sparse::lines::{Lines, take_part};
 use crate::formats::sparse::numbers::{Numbers, whole_number};
 use crate::formats::sparse::unpacking::with_text;
 use crate::formats::sparse::words::Words;
-use crate::formats::sparse::{Cause, LONGEST_AXIS};
 use crate::formats::{excerpt, refuse};
 use crate::memory::Scratch;
+use crate::pattern::LONGEST_AXIS;
 use crate::types::DType;
 
 /// What scikit-learn may write in a comment above the first row.
@@ -42,7 +43,7 @@ pub struct Samples {
 }
 
 pub fn read(bytes: &[u8], options: &ReadOptions) -> Result<Samples> {
-    if options.columns.is_some_and(|columns| columns as u64 > LONGEST_AXIS) {
+    if options.columns.is_some_and(|columns| columns > LONGEST_AXIS) {
         return refuse(format!("columns: can be at most {LONGEST_AXIS}"));
     }
     with_text(bytes, |text| {
@@ -176,7 +177,7 @@ impl Parser<'_> {
 
     #[inline]
     fn column(&self, index: i128) -> Result<u32, Cause> {
-        let width = self.options.columns.unwrap_or(LONGEST_AXIS as usize) as i128;
+        let width = self.options.columns.unwrap_or(LONGEST_AXIS) as i128;
         if (self.first_index..self.first_index + width).contains(&index) {
             Ok((index - self.first_index) as u32)
         } else {

@@ -2,10 +2,11 @@
 
 use crate::error::Result;
 use crate::formats::excerpt;
+use crate::formats::sparse::Cause;
 use crate::formats::sparse::lines::{Lines, end_of_line};
 use crate::formats::sparse::numbers::whole_number;
 use crate::formats::sparse::words::Words;
-use crate::formats::sparse::{Cause, LONGEST_AXIS};
+use crate::pattern::LONGEST_AXIS;
 use crate::types::{DType, Kind};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -115,7 +116,7 @@ impl<'a> Header<'a> {
             (Format::Array, Some(&[rows, columns])) => (rows, columns, None),
             (Format::Array, _) => return Err(unexpected("rows and columns")),
         };
-        if rows.max(columns) > LONGEST_AXIS {
+        if rows.max(columns) > LONGEST_AXIS as u64 {
             return Err(format!(
                 "an axis can have at most {LONGEST_AXIS} elements, not {}",
                 rows.max(columns)
