@@ -26,7 +26,11 @@ class MemoryViewTest < RumoTest
 
         viewing(array) do |view|
           assert_equal array.shape, view.shape
-          assert_equal last.real? ? last : last.rect, view[*array.shape.map(&:pred)]
+          seen = view[*array.shape.map(&:pred)]
+          # Ruby reads a signed byte as a C `char`, which is unsigned on Arm.
+          seen = [seen].pack("c").unpack1("c") if array.is_a?(Rumo::Int8)
+
+          assert_equal last.real? ? last : last.rect, seen
         end
         assert_same_array array, Rumo.from_memory_view(array)
       end
