@@ -1,10 +1,7 @@
 //! The one place where calls come in from Ruby, and where errors and panics go back as exceptions.
 
 use std::any::Any;
-use std::cell::Cell;
 use std::ffi::{CString, c_int};
-use std::hint::black_box;
-use std::mem::MaybeUninit;
 use std::panic::{self, AssertUnwindSafe, catch_unwind};
 use std::sync::{Mutex, Once};
 
@@ -13,7 +10,7 @@ use magnus::rb_sys::{AsRawValue, FromRawValue, protect};
 use rb_sys::VALUE;
 use rumo_core::lock;
 
-use super::{Draft, Interruption};
+use super::{Draft, Interruption, stack};
 use crate::error::{Error, Exit, Result};
 
 pub type Entry = unsafe extern "C" fn(c_int, *const VALUE, VALUE) -> VALUE;
@@ -48,35 +45,12 @@ pub unsafe extern "C" fn entry<D: Dispatch, const NUMBER: usize>(
 
 #[inline(never)]
 fn enter<D: Dispatch>(number: usize, receiver: Value, arguments: &[Value]) -> VALUE {
-    ensure_stack_room();
+    // SAFETY: only `entry` lies between Ruby and here.
+    unsafe { stack::ensure_room() };
     match guarded(|| D::run(number, receiver, arguments)) {
         Reply::Value(value) => value.as_raw(),
         // SAFETY: only `entry` lies between Ruby and here.
         Reply::Draft(draft) => unsafe { draft.into_object_unguarded() },
-    }
-}
-
-/// Ruby answers a stack overflow by jumping out of whatever was running, which could leave a lock held or
-/// workers reading a dead frame. So the stack that a call may need is touched first, where a jump is harmless.
-#[inline]
-fn ensure_stack_room() {
-    const ROOM: usize = 64 * 1024;
-    const PAGE: usize = 4096;
-
-    /// The compiler probes each page of so large a frame.
-    #[inline(never)]
-    fn touch() {
-        black_box(&MaybeUninit::<[u8; ROOM]>::uninit());
-    }
-
-    // Most calls come from the same depth as the one before. This is over before any Ruby code runs, which
-    // could move the caller to another thread.
-    thread_local!(static PAGE_WITH_ROOM: Cell<usize> = const { Cell::new(0) });
-    let marker = 0u8;
-    let page = (&raw const marker).addr() / PAGE;
-    if PAGE_WITH_ROOM.get() != page {
-        touch();
-        PAGE_WITH_ROOM.set(page);
     }
 }
 

@@ -15,6 +15,7 @@ mod host;
 pub mod memory_view;
 mod narray;
 mod sparse;
+mod stack;
 pub mod values;
 
 use magnus::Ruby;
