@@ -1,6 +1,7 @@
 # frozen_string_literal: true
 
 require "json"
+require "yaml"
 require "stringio"
 require "tmpdir"
 require_relative "support/safety_test_case"
