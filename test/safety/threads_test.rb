@@ -92,6 +92,8 @@ class ThreadsTest < SafetyTestCase
   end
 
   def test_a_child_can_read_what_a_ractor_of_its_parent_was_reading
+    skip "before Ruby 4.0, a child can inherit the interpreter's own lock from a Ractor" if RUBY_VERSION.to_i < 4
+
     isolated do
       Warning[:experimental] = false
       shared = Ractor.make_shareable(Rumo::DFloat.new(60).seq)
