@@ -35,7 +35,7 @@ class LinalgSafetyTest < SafetyTestCase
         large = matrix(2000)
         limit_growth_to megabytes * MEGABYTE
 
-        assert_raises(NoMemoryError, name) { Rumo::Linalg.public_send(name, large) }
+        assert_runs_out_of_memory(name) { Rumo::Linalg.public_send(name, large) }
       end
     end
   end

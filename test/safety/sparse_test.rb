@@ -63,7 +63,7 @@ class SparseSafetyTest < SafetyTestCase
         matrix = scattered(4000, 12_000_000).compute
         limit_growth_to 0
 
-        assert_raises(NoMemoryError) { Array.new(100) { call.call(matrix) } }
+        assert_runs_out_of_memory { call.call(matrix) }
       end
     end
   end

@@ -22,7 +22,7 @@ class TransformsTest < SafetyTestCase
       Rumo.threads = 1
       limit_growth_to 80 * MEGABYTE
 
-      assert_raises(NoMemoryError) { Rumo::FFT.fft(ones) }
+      assert_runs_out_of_memory { Rumo::FFT.fft(ones) }
       assert_raises(NoMemoryError) { Rumo::FFT.fft([1], n: 2**40) }
       assert_array Rumo::DComplex, [3, -1], Rumo::FFT.fft([1, 2])
     end

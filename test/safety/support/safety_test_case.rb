@@ -54,7 +54,17 @@ class SafetyTestCase < RumoTest
   def memory(field) = Integer(File.read("/proc/self/status")[/^#{field}:\s*(\d+)/, 1]) * 1024
 
   # For a child only: lets the address space grow by no more than `bytes`.
-  def limit_growth_to(bytes) = Process.setrlimit(:AS, memory("VmSize") + bytes)
+  def limit_growth_to(bytes)
+    # What earlier tests left dead would make room later. A failed allocation frees it now, and empties the pool.
+    assert_raises(NoMemoryError) { Rumo::Int8.zeros(2**50).fill(1) }
+    Process.setrlimit(:AS, memory("VmSize") + bytes)
+  end
+
+  # The heap may have holes that a few results fit into, so the block runs until what it made has filled them.
+  def assert_runs_out_of_memory(name = "the block")
+    kept = []
+    assert_raises(NoMemoryError, name.to_s) { 100.times { kept << yield } }
+  end
 
   # By how much the block raises the memory in use, at its peak.
   def peak_growth
