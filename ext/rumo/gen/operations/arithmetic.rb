@@ -8,19 +8,23 @@ TEXT
 section "Operators",
         "Integer results wrap around. A `Bit` counts as 0 or 1 of the other operand's type, or of `Int64` beside an " \
         "Integer or another `Bit`.",
-        on: :all, sig: "(operand other) -> NArray", gpu: true
+        on: :all, sig: "(operand | Sparse other) -> NArray", gpu: true
 
 op "+", rust: "elementwise::binary(Op::Add)", doc: "Adds.", example: "Rumo::Int32[1, 2] + 1 # => [2, 3]"
 op "-", rust: "elementwise::binary(Op::Sub)", doc: "Subtracts.", example: "Rumo::Int32[5, 7] - [1, 2] # => [4, 5]"
-op "*", rust: "elementwise::binary(Op::Mul)", doc: "Multiplies.", example: "Rumo::Int32[1, 2] * 1.5 # => [1.5, 3.0]"
+
+op "*",
+   sig: ["(operand other) -> NArray", "(Sparse other) -> Sparse"], rust: "elementwise::binary(Op::Mul)",
+   doc: "Multiplies.",
+   example: "Rumo::Int32[1, 2] * 1.5 # => [1.5, 3.0]"
 
 op "/",
-   rust: "elementwise::binary(Op::Div)",
+   sig: "(operand other) -> NArray", rust: "elementwise::binary(Op::Div)",
    doc: "Divides. An integer quotient is truncated towards zero.",
    example: "Rumo::Int32[7, -7] / 2 # => [3, -3]"
 
 op "**",
-   aliases: %w[pow], rust: "elementwise::binary(Op::Pow)",
+   aliases: %w[pow], sig: "(operand other) -> NArray", rust: "elementwise::binary(Op::Pow)",
    doc: "Raises to a power.",
    example: "Rumo::Int32[2, 3]**2 # => [4, 9]"
 

@@ -2,7 +2,7 @@
 
 topic "Comparisons and logic", "Element-wise tests, which give `Bit` arrays, and what can be done with those."
 
-section "Comparisons", on: %i[bit reals robject], sig: "(operand other) -> Bit", gpu: true
+section "Comparisons", on: %i[bit reals robject], sig: "(operand | Sparse other) -> Bit", gpu: true
 
 op "==",
    on: :narray, sig: "(untyped other) -> bool", rust: "elementwise::equals",
@@ -111,9 +111,13 @@ op "signbit",
    doc: "Marks the negative elements.",
    example: "Rumo::Int32[-1, 0].signbit # => [1, 0]"
 
-section "Bitwise operators", on: %i[bit integers robject], sig: "(operand other) -> NArray", gpu: true
+section "Bitwise operators", on: %i[bit integers robject], sig: "(operand | Sparse other) -> NArray", gpu: true
 
-op "&", rust: "elementwise::binary(Op::And)", doc: "And.", example: "Rumo::Bit[1, 1] & Rumo::Bit[1, 0] # => [1, 0]"
+op "&",
+   sig: ["(operand other) -> NArray", "(Sparse other) -> Sparse"], rust: "elementwise::binary(Op::And)",
+   doc: "And.",
+   example: "Rumo::Bit[1, 1] & Rumo::Bit[1, 0] # => [1, 0]"
+
 op "|", rust: "elementwise::binary(Op::Or)", doc: "Or.", example: "Rumo::Int32[1, 4] | 2 # => [3, 6]"
 op "^", rust: "elementwise::binary(Op::Xor)", doc: "Exclusive or.", example: "Rumo::Int32[1, 3] ^ 1 # => [0, 2]"
 

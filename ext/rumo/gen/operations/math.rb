@@ -2,10 +2,11 @@
 
 topic "Mathematical functions", <<~TEXT
   `NMath.f(x)` takes a number or an array of any type, and computes integers as `DFloat`. A type's own module, as in
-  `SFloat::Math.f(x)`, first casts `x` to that type. Complex functions take their principal values.
+  `SFloat::Math.f(x)`, first casts `x` to that type. Complex functions take their principal values. A `Sparse` is
+  taken by the functions that [turn 0 into 0](../sparse.md#what-stays-sparse).
 TEXT
 
-section "Powers and logarithms", on: %i[nmath floats complexes], scope: :math, sig: "(operand x) -> untyped",
+section "Powers and logarithms", on: %i[nmath floats complexes], scope: :math, sig: "(operand | Sparse x) -> untyped",
                                  gpu: true
 
 op "sqrt",
@@ -49,7 +50,7 @@ op "log10",
    example: "Rumo::NMath.log10(Rumo::DFloat[1, 1000]) # => [0.0, 3.0]"
 
 section "Trigonometry", "Angles are in radians.", on: %i[nmath floats complexes], scope: :math,
-                                                  sig: "(operand x) -> untyped", gpu: true
+                                                  sig: "(operand | Sparse x) -> untyped", gpu: true
 
 op "sin",
    rust: "math::function(Function::Sin)",
@@ -116,7 +117,8 @@ op "sinc",
    doc: "`sin(x) / x`, and 1 at zero.",
    example: "Rumo::NMath.sinc(Rumo::DFloat[0, 1]) # => [1.0, 0.8415]"
 
-section "Functions of real numbers", on: %i[nmath floats], scope: :math, sig: "(operand x) -> untyped", gpu: true
+section "Functions of real numbers", on: %i[nmath floats], scope: :math,
+                                     sig: "(operand | Sparse x) -> untyped", gpu: true
 
 op "expm1",
    rust: "math::function(Function::Expm1)",
@@ -144,37 +146,37 @@ op "lgamma",
    example: "Rumo::NMath.lgamma(Rumo::DFloat[1, 5]) # => [0.0, 3.1781]"
 
 op "atan2",
-   sig: "(operand y, operand x) -> untyped", rust: "math::binary(Op::Atan2)",
+   sig: "(operand | Sparse y, operand | Sparse x) -> untyped", rust: "math::binary(Op::Atan2)",
    doc: "The angle of the point (x, y), between -π and π.",
    example: "Rumo::NMath.atan2(Rumo::DFloat[1, -1], -1) # => [2.3562, -2.3562]"
 
 op "hypot",
-   sig: "(operand x, operand y) -> untyped", rust: "math::binary(Op::Hypot)",
+   sig: "(operand | Sparse x, operand | Sparse y) -> untyped", rust: "math::binary(Op::Hypot)",
    doc: "The distance of the point (x, y) from the origin, without overflow on the way.",
    example: "Rumo::NMath.hypot(Rumo::DFloat[3, 0], 4) # => [5.0, 4.0]"
 
 op "logaddexp",
-   sig: "(operand x, operand y) -> untyped", rust: "math::binary(Op::LogAddExp)",
+   sig: "(operand | Sparse x, operand | Sparse y) -> untyped", rust: "math::binary(Op::LogAddExp)",
    doc: "`log(exp(x) + exp(y))`, without overflow or underflow on the way.",
    example: "Rumo::NMath.logaddexp(Rumo::DFloat[0, 1000], 0) # => [0.6931, 1000.0]"
 
 op "nextafter",
-   sig: "(operand x, operand towards) -> untyped", rust: "math::binary(Op::NextAfter)",
+   sig: "(operand | Sparse x, operand | Sparse towards) -> untyped", rust: "math::binary(Op::NextAfter)",
    doc: "The float of the same type that lies next to x, on the side of `towards`.",
    example: "Rumo::NMath.nextafter(Rumo::HFloat[1024, 1024], [0, 2000]) # => [1023.5, 1025.0]"
 
 op "ldexp",
-   sig: "(operand fraction, operand exponent) -> untyped", rust: "math::binary(Op::Ldexp)",
+   sig: "(operand | Sparse fraction, operand | Sparse exponent) -> untyped", rust: "math::binary(Op::Ldexp)",
    doc: "`fraction` times 2 to the power of `exponent`.",
    example: "Rumo::NMath.ldexp(Rumo::DFloat[0.5, 0.75], 3) # => [4.0, 6.0]"
 
 op "frexp",
-   sig: "(operand x) -> [untyped, untyped]", rust: "math::frexp",
+   sig: "(operand | Sparse x) -> [untyped, untyped]", rust: "math::frexp",
    doc: "The fractions and exponents from which `ldexp` would rebuild x.",
    example: "Rumo::NMath.frexp(Rumo::DFloat[4, 6]) # => [[0.5, 0.75], [3, 3]]"
 
-section "Activations and derivatives", on: %i[nmath floats robject], scope: :math, sig: "(operand x) -> untyped",
-                                       gpu: true
+section "Activations and derivatives", on: %i[nmath floats robject], scope: :math,
+                                       sig: "(operand | Sparse x) -> untyped", gpu: true
 
 op "sigmoid",
    rust: "math::function(Function::Sigmoid)",

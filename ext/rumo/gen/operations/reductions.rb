@@ -60,7 +60,7 @@ op "cumprod",
    example: "Rumo::Int32[[1, 2], [3, 4]].cumprod(axis: 1) # => [[1, 2], [3, 12]]"
 
 op "dot",
-   on: :narray, sig: "(operand other, ?type: dtype?) -> untyped", rust: "product::dot",
+   on: :narray, sig: "(operand | Sparse other, ?type: dtype?) -> untyped", rust: "product::dot",
    doc: "The product of vectors or matrices. Axes before the last two hold batches of matrices. A large matrix of " \
         "narrow integers is not copied to multiply it by a few vectors in a wider `type:`.",
    example: <<~RUBY

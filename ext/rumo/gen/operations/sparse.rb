@@ -128,7 +128,11 @@ op "to_json",
 
 op "encode_with",
    sig: "(untyped coder) -> void", doc: "Lets YAML dump the matrix. Marshal does too.",
-   example: "Marshal.load(Marshal.dump(#{matrix})).nnz # => 3"
+   example: <<~RUBY
+     coder = {}
+     #{matrix}.encode_with(coder)
+     coder.keys # => ["parts"]
+   RUBY
 
 op "init_with",
    sig: "(untyped coder) -> void", doc: "Lets YAML load a matrix, which is checked as by `from_csr`.",
